@@ -1,0 +1,37 @@
+"""The ways in which a request is turned down. Every message is fit to show to the person who asked."""
+
+
+class Refused(Exception):
+    """Well formed, but against the rules just now."""
+
+    status = 409
+    code = "refused"
+
+
+class Malformed(Refused):
+    status = 400
+    code = "malformed"
+
+
+class UnknownCaller(Refused):
+    status = 401
+    code = "unknown_caller"
+
+
+class NotFound(Refused):
+    status = 404
+    code = "not_found"
+
+
+class TooLarge(Refused):
+    status = 413
+    code = "too_large"
+
+
+class TooFast(Refused):
+    status = 429
+    code = "too_fast"
+
+
+class Unavailable(Exception):
+    """The database cannot be used. Nothing was acknowledged, so the same request may be sent again."""

@@ -1,0 +1,64 @@
+"""Outside text: decoding it, cleaning it and cutting it."""
+
+import json
+import re
+import unicodedata
+from typing import Any
+
+import msgspec
+
+from perildice.errors import Malformed
+
+MAX_NESTING = 12
+MAX_NAME = 64
+
+# Controls, line and paragraph separators, lone surrogates, and marks that reorder or hide the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_UUID = re.compile(r"[{]?([0-9a-f]{8})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{12})[}]?")
+_NOT_BRACKETS = re.compile(r'"(?:[^"\\]+|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
+
+
+def one_line(text: str) -> str:
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+
+
+def clean_name(text: str) -> str:
+    return unicodedata.normalize("NFC", one_line(text))[:MAX_NAME].strip()
+
+
+def cut(text: str, limit: int) -> str:
+    """At most `limit` UTF-8 bytes, never splitting a character, with an ellipsis where something is missing."""
+    encoded = text.encode()
+    if len(encoded) <= limit:
+        return text
+    return encoded[: limit - 3].decode(errors="ignore").rstrip() + "…" if limit > 3 else ""
+
+
+def read_uuid(text: str) -> str | None:
+    found = _UUID.fullmatch(text.strip().lower())
+    return "-".join(found.groups()) if found else None
+
+
+def listing(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count} {one if count == 1 else many or one + 's'}"
+
+
+def decode_json(saved: bytes, what: str) -> Any:
+    """JSON as editors save it: UTF-8, -16 or -32, with or without a byte-order mark."""
+    try:
+        text = saved.decode(json.detect_encoding(saved))
+    except UnicodeError:
+        raise Malformed(f"{what} is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
+    depth = 0
+    for bracket in _NOT_BRACKETS.sub("", text):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_NESTING:
+            raise Malformed(f"{what} is nested more than {MAX_NESTING} deep.")
+    try:
+        return msgspec.json.decode(text)
+    except msgspec.DecodeError as error:
+        raise Malformed(f"{what} cannot be read. {error}.") from None
