@@ -1,0 +1,51 @@
+// Peril Dice die. Put this script, and a copy of the HUD to hand out, in a plain cube, and leave it on the ground.
+
+string ROLE = "die";
+string TITLE = "Peril Dice";
+
+#include "link.lsl"
+
+default
+{
+    state_entry()
+    {
+        boot();
+    }
+
+    // Saved variables may be older than the game, or another owner's.
+    on_rez(integer parameter)
+    {
+        llResetScript();
+    }
+
+    changed(integer change)
+    {
+        if (change & CHANGED_OWNER) llResetScript();
+        if (change & (CHANGED_REGION | CHANGED_REGION_START | CHANGED_INVENTORY)) arrived();
+    }
+
+    // While one avatar holds a touch, touch_start misses every second touch by the others.
+    touch_end(integer count)
+    {
+        countDown();
+        integer i;
+        for (i = 0; i < count; ++i) touched(i);
+        pump();
+    }
+
+    listen(integer channel, string name, key speaker, string text)
+    {
+        heard(channel, speaker, text);
+    }
+
+    http_response(key request, integer status, list metadata, string body)
+    {
+        answered(status, body);
+    }
+
+    timer()
+    {
+        countDown();
+        pump();
+    }
+}
