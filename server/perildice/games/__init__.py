@@ -2,9 +2,15 @@
 
 from perildice.errors import Malformed
 from perildice.games.base import AnyGame
+from perildice.games.demons import Demons
+from perildice.games.monsters import Monsters
 from perildice.games.peril import Peril
+from perildice.games.souls_fight import Fight
+from perildice.games.souls_hunt import Hunt
+from perildice.games.souls_spirit import Spirit
+from perildice.games.valiant import Valiant
 
-_ALL: list[AnyGame] = [Peril()]
+_ALL: list[AnyGame] = [Peril(), Hunt(), Fight(), Spirit(), Demons(), Monsters(), Valiant()]
 GAMES: dict[str, AnyGame] = {game.id: game for game in _ALL}
 
 
