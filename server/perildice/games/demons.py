@@ -169,7 +169,7 @@ def _show_hand(state: DemonsState, event: Event, player: str, can_wound: bool) -
 
 def _carry_on(state: DemonsState, dice: Dice) -> list[Event]:
     if not state.living:
-        state.winners = []
+        state.winners, state.attacks = [], {}
         return [Event("demons_won", None, {"score": state.score, "demons_left": state.demons_left})]
     if state.still_throwing:
         return []
