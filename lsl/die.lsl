@@ -40,7 +40,12 @@ default
 
     http_response(key request, integer status, list metadata, string body)
     {
-        answered(status, body);
+        string tag = llGetSubString(body, -64, -1);
+        body = llDeleteSubString(body, -64, -1);
+        list lines;
+        if (isOurs(tag, body)) lines = llParseString2List(body, ["\n"], []);
+        body = "";
+        answered(status, lines);
     }
 
     timer()

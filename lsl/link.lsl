@@ -106,6 +106,11 @@ draw()
     llSetText(gOwnLine + gBoard, gColour, 1.0);
 }
 
+showTrouble(string text)
+{
+    llSetText(gOwnLine + text, <1.0, 0.6, 0.2>, 1.0);
+}
+
 tell(key avatar, string text)
 {
     if (avatar == llGetOwner()) llOwnerSay(text);
@@ -140,7 +145,7 @@ takeRelay(string relay)
     if (isNudge)
     {
         gLastNudge = number;
-        gNewestPrompt = "?";
+        if (gPollReason == "poll") gPollReason = "nudge";
         return;
     }
     gBoardNumber = number;
@@ -240,6 +245,9 @@ obey(string line)
     {
         if (takeNotice(line)) llRegionSay(RELAY_CHANNEL, line);
     }
+    else if (verb == "again") gResendIn = (float)first;
+    else if (verb == "time") gClockError = (integer)first - llGetUnixTime();
+    else if (verb == "trouble") showTrouble(first);
     else if (verb == "stop") gStopped = first;
 }
 
@@ -273,6 +281,7 @@ begin(string request, integer clickedAt)
     gClickedAt = clickedAt;
     gResendIn = 0.0;
     gResendGap = FIRST_RESEND;
+    gNewestPrompt = gPrompt;
 }
 
 countDown()
@@ -321,7 +330,7 @@ pump()
         {
             if (gResendGap > 2.0 * FIRST_RESEND)
             {
-                llSetText(gOwnLine + "The game server is not answering. Still trying...", <1.0, 0.6, 0.2>, 1.0);
+                showTrouble("The game server is not answering. Still trying...");
                 llRegionSay(RELAY_CHANNEL, "lost|" + KIT);
             }
             send();
@@ -384,7 +393,14 @@ heard(integer channel, key speaker, string text)
     pump();
 }
 
-answered(integer status, string body)
+// The tag shows that a reply is whole, from our server, and for this request, whichever try it answers.
+// It is made over the reply's hash, which saves holding two more copies of the reply.
+integer isOurs(string tag, string reply)
+{
+    return (gRequestId != "") && (tag == sign("reply|" + gRequestId + "|" + llSHA256String(reply)));
+}
+
+answered(integer status, list lines)
 {
     countDown();
     // Second Life silences a script that meets five of these in a minute.
@@ -393,32 +409,19 @@ answered(integer status, string body)
         if (gHoldFor < 0.0) gHoldFor = 0.0;
         gHoldFor += 15.5 + llFrand(2.0);
     }
-    // The tag shows that the reply is whole, from our server, and for this request, whichever try it answers.
-    string tag = llGetSubString(body, -64, -1);
-    body = llDeleteSubString(body, -64, -1);
-    if ((gRequestId != "") && (tag == sign("reply|" + gRequestId + "|" + body)))
+    if (lines)
     {
-        if (llSubStringIndex(body, "time|") == 0)
-        {
-            gClockError = (integer)llGetSubString(body, 5, 15) - llGetUnixTime();
-            gResendIn = 0.0;
-        }
-        else
+        if (llSubStringIndex(llList2String(lines, 0), "again|") != 0)
         {
             if (gRequest == "&event=" + gPollReason) gPollReason = "poll";
             gRequestId = "";
             gClickedAt = 0;
-            list lines = llParseString2List(body, ["\n"], []);
-            body = "";
-            while (lines)
-            {
-                string line = llList2String(lines, 0);
-                lines = llDeleteSubList(lines, 0, 0);
-                obey(line);
-            }
-            gPollIn = gPace;
-            countDown();
+            draw();
         }
+        integer i;
+        for (i = 0; i < llGetListLength(lines); ++i) obey(llList2String(lines, i));
+        gPollIn = gPace;
+        countDown();
     }
     pump();
 }
@@ -427,7 +430,7 @@ answered(integer status, string body)
 arrived()
 {
     countDown();
-    if (gPollReason == "poll") gPollReason = "arrive";
+    if (gPollReason != "hello") gPollReason = "arrive";
     gResendIn = 0.0;
     pump();
 }

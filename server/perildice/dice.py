@@ -3,9 +3,9 @@
 import hashlib
 import hmac
 import itertools
-import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from random import Random, SystemRandom
 from typing import TypeVar
 
 from perildice.errors import Refused
@@ -16,8 +16,8 @@ SERVER_NONCE = "server"  # for clocks and bots, which have no client to choose o
 _RANGE = 2**32
 
 
-def new_seed() -> str:
-    return secrets.token_hex(32)
+def new_seed(rng: Random | None = None) -> str:
+    return (rng or SystemRandom()).randbytes(32).hex()
 
 
 def commitment_to(seed: str) -> str:

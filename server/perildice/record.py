@@ -25,7 +25,7 @@ class Draws(Struct, kw_only=True):
     """The faces that the start or one move drew, and what is needed to recompute them."""
 
     dice: list[int] = []
-    sides: list[int] | None = None
+    dice_sides: list[int] | None = None
     nonce: str | None = None
 
 
@@ -129,7 +129,7 @@ def verify(record: Record, announced: str | None = None) -> int:
         draws, where = step.draws, _name_of(step.number)
         if draws.dice and draws.nonce is None:
             raise Refused(f"{where} has dice but no nonce.")
-        if draws.sides not in (None, step.sides):
+        if draws.dice_sides not in (None, step.sides):
             raise Refused(f"{where} names other dice than the rules draw.")
         for face, sides in zip(draws.dice, step.sides, strict=True):
             if face != (due := face_of(seed, drawn, draws.nonce or "", sides)):

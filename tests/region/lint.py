@@ -1,8 +1,10 @@
-"""Check complete scripts, such as those of a kit: `python -m tests.region.lint FILE...`."""
+"""Checks the scripts as a kit has them: `python -m tests.region.lint`."""
 
 import importlib.util
 import sys
-from pathlib import Path
+
+from perildice import kits
+from perildice.store.credentials import Kit
 
 from . import SECOND_LIFE, CompileError, compile_script
 
@@ -47,6 +49,5 @@ def report(sources):
 
 
 if __name__ == "__main__":
-    sys.exit(
-        report({name: Path(name).read_text(encoding="utf-8") for name in sys.argv[1:]}) if sys.argv[1:] else __doc__
-    )
+    SAMPLE = Kit("sample", "sample", "1" * 64, "2" * 64, "https://dice.example", 1, 1)
+    sys.exit(report({f"{role}.lsl": kits.render(role, SAMPLE) for role in kits.ROLES}))

@@ -144,6 +144,10 @@ class Game(ABC, Generic[S, O]):
         """The house rules that this move sets when any player makes it before the start."""
         return None
 
+    def standing_move(self, state: S, player: str, liked: list[int], rng: Random) -> Move | None:
+        """The move for a due player who has asked to keep their numbers, if there is one. It may add to `liked`."""
+        return None
+
     def due(self, state: S) -> list[str]:
         """Everyone whom the match is waiting for."""
         return [] if state.over else self._due(state)
@@ -174,6 +178,8 @@ class Game(ABC, Generic[S, O]):
 
     def read_move(self, given: Mapping[str, Any]) -> Move:
         kind = tidy_word(given.get("move"))
+        if kind is None:
+            raise Malformed('A move needs its name, as in {"move": "roll"}.')
         if not isinstance(kind, str) or kind not in self.move_types:
             raise Malformed(f"{self.title} has no move {str(kind)[:30]!r}. It has: {', '.join(self.move_types)}.")
         return convert({**given, "move": kind}, self.move_types[kind], f"Move {kind}")

@@ -165,6 +165,15 @@ class Peril(Game[PerilState, PerilOptions]):
         free = [face for face in state.open_to(player) if face not in held]
         return Pick(sorted(held + rng.sample(free, state.allowance - len(held))))
 
+    def standing_move(self, state: PerilState, player: str, liked: list[int], rng: Random) -> Move | None:
+        if player not in state.still_picking:
+            return None
+        free = state.open_to(player)
+        wanted = dict.fromkeys([*state.picks[player], *liked, *rng.sample(free, state.allowance)])
+        numbers = [face for face in wanted if face in free][: state.allowance]
+        liked += [face for face in numbers if face not in liked][: max(0, MOST_PICKS - len(liked))]
+        return Pick(numbers)
+
     def view(self, state: PerilState) -> Json:
         return {
             "die": state.die,

@@ -1,0 +1,3 @@
+from perildice.cli import main
+
+main()

@@ -1,0 +1,152 @@
+"""Puts a Screen together: the board, the chat lines not yet shown, and the dialog that is due."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from perildice.menus import invitations
+from perildice.menus.visit import Visit
+from perildice.screens import PRESENTERS, boards, dialogs
+from perildice.screens.model import Dialog, Offer, Said, Screen, Suspense
+from perildice.screens.names import label
+from perildice.screens.narration import words_for
+from perildice.screens.presenter import Stage
+from perildice.store import Db, standings
+from perildice.store.players import Player
+from perildice.table.model import Line, Place, Table
+from perildice.text import cut
+
+EARSHOT = 15.0  # a little less than local chat's range, since people move
+STILL_NEWS = 30.0  # an older line is shown to its speaker, not said aloud
+OLD_NOTE = 86_400
+SHORTEST_SUSPENSE = 0.2
+_ALWAYS_SAID_BY_A_DIE = {"began", "ended", "abandoned", "corrected"}
+
+
+@dataclass(slots=True)
+class Shown:
+    """What a viewer has been shown so far."""
+
+    table: str = ""
+    line: int = 0
+    note: int = 0
+    prompts: dict[str, str] = field(default_factory=dict)  # the id of the last due dialog, by player
+
+
+def for_player(
+    db: Db, now: float, player: Player, table: Table | None, shown: Shown, place: Place | None, visit: Visit | None
+) -> Screen:
+    """For a HUD, or for a browser, which has no `place`. `table` is the one that the player is shown."""
+    stage = Stage[Any](table) if table else None
+    screen = Screen(boards.board_for(stage, player.id) if stage and not stage.table.closed else boards.NO_TABLE)
+    notes = [note for note in player.details.notes if note.number > shown.note and now - note.at < OLD_NOTE]
+    screen.lines += [Said(note.text, player.id, "", "note", note.number) for note in notes]
+    offer = invitations.offer_for(db, player) if player.details.invitation else None
+    if stage:
+        seat = stage.table.seat(player.id)
+        after = shown.line if shown.table == stage.table.code else player.details.first_line
+        lines = _lines_after(stage.table, max(after, player.details.first_line, seat.heard if seat and place else 0))
+        screen.lines += [said for line in lines if (said := _said_to(stage, line, player.id, place, now))]
+        _add_drama(screen, stage, lines, now)
+        offer = _due_offer(stage, player.id, shown, visit) if offer is None or stage.is_playing(player.id) else offer
+    if offer and (offer.id != shown.prompts.get(player.id) or (visit and (visit.reopen or visit.dialog))):
+        screen.offers.append(offer)
+    if visit:
+        _add_reply(screen, visit, offer)
+    return screen
+
+
+def for_die(db: Db, now: float, table: Table, shown: Shown, visit: Visit | None) -> Screen:
+    stage = Stage[Any](table)
+    screen = Screen(boards.board_for(stage, None, _die_line(db, stage)))
+    guests = [seat.id for seat in table.seats + table.queue if seat.channel == "die"]
+    lines = _lines_after(table, shown.line) if shown.table == table.code else []
+    for line in lines:
+        heard = line.spoken_at and line.spoken_at.distance_to(table.place) <= EARSHOT
+        wanted = (
+            line.only_for in guests
+            if line.only_for
+            else guests or line.game or line.event.kind in _ALWAYS_SAID_BY_A_DIE
+        )
+        if wanted and not heard and (text := words_for(line.event, line.game, stage.names)):
+            screen.lines.append(Said(text, line.only_for, "", "table", line.number))
+    _add_drama(screen, stage, lines, now)
+    toucher = visit.player.id if visit else None
+    offers = {guest: offer for guest in guests if (offer := _due_offer(stage, guest, shown, visit))}
+    screen.offers = [
+        offer for guest, offer in offers.items() if guest != toucher and offer.id != shown.prompts.get(guest)
+    ]
+    if visit:
+        due = offers.get(visit.player.id)
+        if due and (due.id != shown.prompts.get(due.player) or visit.reopen or visit.dialog):
+            screen.offers.insert(0, due)
+        _add_reply(screen, visit, due)
+    return screen
+
+
+def _lines_after(table: Table, number: int) -> list[Line]:
+    return [line for line in table.lines if line.number > number] if number < table.line_count else []
+
+
+def _said_to(stage: Stage[Any], line: Line, player: str, place: Place | None, now: float) -> Said | None:
+    text = words_for(line.event, line.game, stage.names) if line.only_for in (None, player) else ""
+    if not text:
+        return None
+    if place and line.voice == player and now - line.at < STILL_NEWS:
+        return Said(text, None, stage.names.character(player), "table", line.number)
+    if place and line.voice != player and place.distance_to(line.spoken_at) <= EARSHOT:
+        return None
+    return Said(text, player, "", "table", line.number)
+
+
+def _add_drama(screen: Screen, stage: Stage[Any], lines: list[Line], now: float) -> None:
+    screen.celebrate = any(
+        not line.game and line.event.kind == "ended" and line.event.facts["winners"] for line in lines
+    )
+    for line in lines:
+        left = line.at + stage.table.options["suspense"] - now
+        if (
+            line.game
+            and left >= SHORTEST_SUSPENSE
+            and (drama := PRESENTERS[line.game].suspense(line.event, stage.names))
+        ):
+            screen.suspense = Suspense(drama[0], min(left, stage.table.options["suspense"]))
+
+
+def _due_offer(stage: Stage[Any], player: str, shown: Shown, visit: Visit | None) -> Offer | None:
+    table = stage.table
+    seat = table.seat(player)
+    if seat is None:
+        return None
+    due_id = dialogs.due_id(table, seat)
+    if due_id == shown.prompts.get(player) and not (visit and visit.player.id == player):
+        return None
+    dialog = dialogs.due_dialog(stage, seat)
+    return Offer(player, dialog, dialogs.guard_for(table, player), due_id) if dialog else None
+
+
+def _add_reply(screen: Screen, visit: Visit, due: Offer | None) -> None:
+    """A dialog that was asked for takes the place of the one that is due."""
+    player = visit.player.id
+    screen.lines[:0], screen.links = visit.lines, visit.links
+    screen.gift_for = player if visit.gift else None
+    if visit.dialog:
+        asked_for = Offer(player, visit.dialog, dialogs.guard_for(visit.table, player), due.id if due else "")
+        screen.offers = [asked_for, *(offer for offer in screen.offers if offer.player != player)]
+    for offer in screen.offers:
+        if offer.player == player and visit.remark:
+            dialog = offer.dialog
+            offer.dialog = Dialog(f"{cut(visit.remark, 200)}\n{dialog.prompt}", dialog.buttons, dialog.typed)
+
+
+def _die_line(db: Db, stage: Stage[Any]) -> str:
+    """The face that it last showed, or between matches the venue's best."""
+    table = stage.table
+    if not table.live_match:
+        best = standings.top(db, standings.venue_board(table.code), 1)
+        return f"Best here: {cut(label(best[0].person), 30)} {best[0].wins}" if best and best[0].wins else ""
+    for line in reversed(table.lines):
+        if line.game and (drama := PRESENTERS[line.game].suspense(line.event, stage.names)):
+            return f"«  {drama[1]}  »"
+        if not line.game and line.event.kind == "began":
+            break
+    return f"Table {table.code}"

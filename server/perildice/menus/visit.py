@@ -1,0 +1,93 @@
+"""One person's command, and all that it gives back to them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from perildice.errors import Refused
+from perildice.games.base import Move
+from perildice.referee import Change
+from perildice.screens.dialogs import guard_for
+from perildice.screens.limits import chat_lines
+from perildice.screens.model import Button, Dialog, Link, Said
+from perildice.screens.presenter import Stage
+from perildice.store.players import Player
+from perildice.table import actions
+from perildice.table.model import Actor, Table
+
+
+@dataclass
+class Visit:
+    change: Change
+    player: Player
+    actor: Actor
+    die_table: Table | None = None  # set when they came by touching a die
+    kit: str | None = None  # set when they came through a script
+    guard: str | None = None  # of the dialog that they answered
+    has_gift: bool = False  # the die holds a HUD
+
+    dialog: Dialog | None = None
+    reopen: bool = False  # open the due dialog although it has been shown
+    remark: str = ""  # goes at the top of whichever dialog opens
+    lines: list[Said] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    gift: bool = False
+
+    @property
+    def table(self) -> Table | None:
+        table = self.die_table or self.change.table_shown_to(self.player)
+        return table if table and not table.closed else None
+
+    @property
+    def stage(self) -> Stage[Any]:
+        if self.table is None:
+            raise Refused("You are not at a table. Open the menu to join or make one.")
+        return Stage(self.table)
+
+    def act(self, move: Move, table: Table | None = None) -> None:
+        """On the table that they are shown, unless another is given."""
+        if table is None:
+            table = self.stage.table
+            self._check_guard(table, move)
+        self.change.act(table, self.actor, move)
+
+    def tell(self, text: str) -> None:
+        self.lines += [Said(line, self.player.id) for line in chat_lines(text)]
+
+    def say(self, speaker: str, text: str) -> None:
+        """In local chat."""
+        self.lines += [Said(line, None, speaker) for line in chat_lines(text)]
+
+    def link(self, text: str, path: str) -> None:
+        self.links.append(Link(self.player.id, text, path))
+
+    def _check_guard(self, table: Table, move: Move) -> None:
+        if self.guard is None:
+            return
+        then, now = self.guard, guard_for(table, self.player.id)
+        if move.kind in actions.ACTIONS:  # leaving or pausing means the same in any round
+            then, now = then.rpartition(".")[0], now.rpartition(".")[0]
+        if then != now:
+            raise Refused("That menu was out of date, so nothing was done.")
+        self.guard = None
+
+
+Handler = Callable[[Visit, str], Dialog | None]
+H = TypeVar("H", bound=Handler)
+
+COMMANDS: dict[str, Handler] = {}
+FALLBACKS: list[Callable[[Visit, str], bool]] = []  # for text that is no command; True if it was understood
+MORE_BUTTONS: list[Callable[[Visit], list[Button]]] = []  # what the More menu offers
+STARTERS: dict[str, Callable[[Visit], Dialog | None]] = {}  # by game, where a new table takes more than sitting down
+
+
+def command(*spellings: str) -> Callable[[H], H]:
+    """Registers a handler, which gets the rest of the text and may return a dialog to show."""
+
+    def register(handler: H) -> H:
+        for spelling in spellings:
+            assert spelling not in COMMANDS, spelling
+            COMMANDS[spelling] = handler
+        return handler
+
+    return register

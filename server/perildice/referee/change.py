@@ -1,0 +1,165 @@
+"""One transaction's view of the tables and players. What it loads is locked, and saved at the end if it changed."""
+
+import re
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import Any
+
+from perildice.errors import NotFound, Refused
+from perildice.games import find_game
+from perildice.games.base import Move
+from perildice.referee import casting, rates, results
+from perildice.settings import Settings
+from perildice.store import Db, matches, players, tables
+from perildice.store.players import Player
+from perildice.table import actions, clocks
+from perildice.table.model import Actor, Moment, Place, Table
+from perildice.table.moves import Join, LeaveTable, Private
+from perildice.text import clean_name
+
+CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # no vowels to spell words with, and none that look alike
+CODE_LENGTH = 5
+
+
+def read_code(typed: str) -> str:
+    code = re.sub(r"[\s#\-_.]", "", typed).upper()
+    if not re.fullmatch("[A-Z0-9]{1,12}", code):
+        raise NotFound(f"A table's code is {CODE_LENGTH} letters and digits.")
+    return code
+
+
+def no_such_table(code: str) -> NotFound:
+    return NotFound(f"There is no table with the code {code}.")
+
+
+class Change:
+    def __init__(self, db: Db, settings: Settings, now: float, rng: Random, nonce: str) -> None:
+        self.db, self.settings, self.now, self.rng, self.nonce = db, settings, now, rng, nonce
+        self.nudged: list[str] = []  # players whose HUDs should ask for news at once
+        self._tables: dict[str, Table] = {}
+        self._listings: dict[str, object] = {}
+        self._players: dict[str, Player] = {}
+        self._changed_tables: dict[str, Table] = {}
+        self._changed_players: dict[str, Player] = {}
+
+    def find_player(self, player_id: str) -> Player | None:
+        if player_id not in self._players and (player := players.load(self.db, player_id, lock=True)):
+            self._players[player_id] = player
+        return self._players.get(player_id)
+
+    def player(self, player_id: str, name: str = "", login: str = "", visitor: bool = False) -> Player:
+        """Finds or makes the player, and takes up a new name."""
+        name, login = clean_name(name), clean_name(login)
+        player = self.find_player(player_id)
+        if player is None:
+            self.db.lock(player_id)  # there is no row to lock yet
+            player = self.find_player(player_id)
+        if player is None:
+            player = Player(player_id, name or f"Player {player_id[:4]}", login, visitor, created_at=self.now)
+            self._players[player_id] = player
+            self.changed_player(player)
+        elif (name and name != player.name) or (login and login != player.login):
+            player.name, player.login = name or player.name, login or player.login
+            self.changed_player(player)
+            if table := self.table_shown_to(player):
+                self.refresh_name(table, player)
+        return player
+
+    def changed_player(self, player: Player) -> None:
+        player.version += 1
+        self._changed_players[player.id] = player
+
+    def has_changed(self, player: Player) -> bool:
+        return player.id in self._changed_players
+
+    def tell(self, player_id: str, text: str) -> None:
+        """A private line for a player, wherever they are. The text must be fit for chat already."""
+        if player := self.find_player(player_id):
+            player.add_note(self.now, text)
+            self.changed_player(player)
+            self.nudged.append(player_id)
+
+    def show_table(self, player: Player, table: Table | None, first_line: int | None = None) -> None:
+        """Chooses the table that the player's HUD or browser shows. With no seat there, they are watching."""
+        code = table.code if table else None
+        if player.table_code != code:
+            player.table_code = code
+            player.details.first_line = first_line if first_line is not None else table.line_count if table else 0
+            self.changed_player(player)
+
+    def find_table(self, code: str) -> Table | None:
+        if code not in self._tables and (table := tables.load(self.db, code, lock=True)):
+            self._tables[code], self._listings[code] = table, tables.listing(table)
+        return self._tables.get(code)
+
+    def table(self, typed_code: str) -> Table:
+        code = read_code(typed_code)
+        table = self.find_table(code)
+        if table is None:
+            raise no_such_table(code)
+        return table
+
+    def table_shown_to(self, player: Player) -> Table | None:
+        return self.find_table(player.table_code) if player.table_code else None
+
+    def new_table(self, maker: str, game_id: str, options: Mapping[str, Any], place: Place | None = None) -> Table:
+        """An empty table: seat somebody, or give it a die, in the same change."""
+        game = find_game(game_id)
+        table = Table("", game.id, actions.full_options(game, options), self.rng.randbytes(12).hex(), self.now)
+        self.spend(f"tables {maker}", rates.per_minute(self.settings.player_tables_per_minute, "new tables a player"))
+        table.place = place
+        while not table.code or not tables.reserve(self.db, table):
+            table.code = "".join(self.rng.choices(CODE_LETTERS, k=CODE_LENGTH))
+        self._tables[table.code] = table
+        self.changed_table(table)
+        return table
+
+    def act(self, table: Table, actor: Actor, move: Move | Mapping[str, Any]) -> None:
+        """Makes a table action or a game move, for anybody."""
+        checked = move if isinstance(move, Move) else actions.read(table, move)
+        player = None if actor.admin else self.find_player(actor.id)
+        if player and player.banned and not isinstance(checked, LeaveTable):
+            raise Refused("You are banned from this server.")
+        first_line = table.line_count
+        self.run(table, lambda moment: actions.apply(table, moment, actor, checked))
+        if isinstance(checked, Private):
+            matches.make_private(self.db, table)
+        if player is None:
+            return
+        self.refresh_name(table, player)
+        if isinstance(checked, Join):
+            self.show_table(player, table, first_line)
+        elif isinstance(checked, LeaveTable) and player.table_code == table.code:
+            self.show_table(player, None)
+
+    def run(self, table: Table, step: Callable[[Moment], None]) -> None:
+        """Changes a table, and stores the starts, moves and results that come of it."""
+        moment = Moment(self.now, self.rng, self.nonce, lambda table: casting.options_with_sheets(self, table))
+        step(moment)
+        self.changed_table(table)
+        for entry in moment.journal:
+            results.store(self, table, entry)
+            casting.apply_to_sheets(self, table, entry)
+
+    def changed_table(self, table: Table, visibly: bool = True) -> None:
+        table.version += visibly
+        self._changed_tables[table.code] = table
+
+    def refresh_name(self, table: Table, player: Player) -> None:
+        if player.id in table.people and table.people[player.id].name != player.name:
+            table.people[player.id] = player.person
+            self.changed_table(table)
+
+    def spend(self, name: str, rate: rates.Rate) -> None:
+        rates.spend_shared(self.db, name, rate, self.now)
+
+    def save(self) -> None:
+        """The referee calls this. Call it sooner only to read the changes back with SQL."""
+        for table in self._changed_tables.values():
+            listing = tables.listing(table)
+            tables.save(self.db, table, clocks.due_at(table), listing != self._listings.get(table.code))
+            self._listings[table.code] = listing
+        for player in self._changed_players.values():
+            players.save(self.db, player)
+        self._changed_tables.clear()
+        self._changed_players.clear()

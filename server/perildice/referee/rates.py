@@ -1,0 +1,48 @@
+"""Rate limits. Each use adds to a debt that time pays off; too much debt is refused."""
+
+from dataclasses import dataclass
+
+from perildice.errors import TooFast
+from perildice.store import Db, receipts
+
+MOST_NAMES = 50_000
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    count: float
+    seconds: float  # a whole period's count may come at once
+    what: str
+
+    def refusal(self) -> TooFast:
+        return TooFast(f"Too fast: the limit is {self.count:g} {self.what} in {self.seconds:g} seconds.")
+
+
+def per_second(count: float, what: str) -> Rate:
+    return Rate(count * 5, 5, what)
+
+
+def per_minute(count: float, what: str) -> Rate:
+    return Rate(count, 60, what)
+
+
+def spend_shared(db: Db, name: str, rate: Rate, now: float) -> None:
+    """Counted in the database, so across all servers. It is spent only if the transaction commits."""
+    if receipts.spend(db, name, rate.seconds / rate.count, now) > rate.seconds + 1e-3:
+        raise rate.refusal()
+
+
+class LocalRates:
+    """Counted in this process alone, to turn a flood away before it costs a write."""
+
+    def __init__(self) -> None:
+        self._clear_at: dict[str, float] = {}
+
+    def spend(self, name: str, rate: Rate, now: float) -> None:
+        clear_at = max(self._clear_at.get(name, now), now) + rate.seconds / rate.count
+        if clear_at - now > rate.seconds + 1e-3:
+            raise rate.refusal()
+        if len(self._clear_at) >= MOST_NAMES:
+            owing = {name: at for name, at in list(self._clear_at.items()) if at > now}
+            self._clear_at = owing if len(owing) < MOST_NAMES // 2 else {}
+        self._clear_at[name] = clear_at

@@ -1,0 +1,59 @@
+"""House rules in words, and the menu that sets them."""
+
+from perildice.errors import Malformed
+from perildice.games.base import Json
+from perildice.screens import PRESENTERS
+from perildice.screens.model import Button, Dialog
+from perildice.screens.presenter import Rule
+from perildice.table.model import Table
+
+COMMON = (
+    Rule(
+        "clock",
+        "Clock",
+        "How long a player has for a move. Then it is made for them.",
+        {0: "off", **{seconds: f"{seconds} s" for seconds in (15, 30, 45, 90, 300)}},
+    ),
+    Rule("suspense", "Suspense", "How long the die spins.", {0: "none", **{n: f"{n} s" for n in (1, 2, 4)}}),
+)
+
+
+def rules_of(game: str) -> tuple[Rule, ...]:
+    return PRESENTERS[game].rules + COMMON
+
+
+def _value(rule: Rule, options: Json) -> str:
+    value = options.get(rule.option)
+    return rule.choices.get(value) or (f"{value} s" if rule in COMMON else str(value))
+
+
+def describe(game: str, options: Json) -> str:
+    return ", ".join(f"{rule.label.lower()}: {_value(rule, options)}" for rule in rules_of(game))
+
+
+def menu(table: Table) -> Dialog:
+    rules = rules_of(table.game_id)
+    prompt = "\n".join(
+        [f"House rules for {table.game.title}", *(f"{r.label}: {_value(r, table.options)}" for r in rules)]
+    )
+    choices = [Button(rule.label, f"rules {rule.option}") for rule in rules]
+    return Dialog(prompt, [*choices, Button("Game", "game"), Button("Done", "menu")])
+
+
+def find_rule(table: Table, typed: str) -> Rule:
+    rules = rules_of(table.game_id)
+    rule = next((rule for rule in rules if typed.lower() in (rule.option, rule.label.lower())), None)
+    if rule is None:
+        raise Malformed(f"The house rules of {table.game.title} are: {', '.join(rule.option for rule in rules)}.")
+    return rule
+
+
+def choices(table: Table, rule: Rule) -> Dialog:
+    offered = [Button(label, f"rules {rule.option} {label}") for label in rule.choices.values()]
+    prompt = f"{rule.label}: {_value(rule, table.options)}.\n{rule.meaning}"
+    return Dialog(prompt, [*offered, Button("Back", "rules")])
+
+
+def read_value(rule: Rule, typed: str) -> object:
+    by_label = {label.lower(): value for value, label in rule.choices.items()}
+    return by_label.get(typed.lower(), typed.removesuffix("s").strip() if rule in COMMON else typed)

@@ -1,0 +1,62 @@
+"""What players are called on screen. Names repeat and hold anything, so each is defused, cut and made unique."""
+
+import functools
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from perildice.screens.limits import defuse
+from perildice.table.model import Person
+from perildice.text import cut
+
+LONGEST = 40
+
+
+def label(person: Person) -> str:
+    """The mark comes first, where cutting cannot lose it. Nobody's own name keeps square brackets."""
+    name = cut(defuse(person.name), LONGEST)
+    return f"[{person.mark}] {name}" if person.mark else name
+
+
+@functools.lru_cache(maxsize=2048)
+def _unique_labels(people: tuple[tuple[str, Person], ...]) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for player, person in people:
+        text, count = label(person), 1
+        while text in labels.values():
+            count += 1
+            text = f"{label(person)} ({count})"
+        labels[player] = text
+    return labels
+
+
+@functools.lru_cache(maxsize=4096)
+def _short_labels(people: tuple[tuple[str, Person], ...], limit: int) -> dict[str, str]:
+    short = {}
+    for player, person in people:
+        word = defuse(person.name).partition(" ")[0].encode()[:limit].decode(errors="ignore")
+        short[player] = f"[{person.mark[:3]}]{word}" if person.mark else word
+    uses = Counter(short.values())
+    return {p: word if word and uses[word] == 1 else f"{word}#{n}" for n, (p, word) in enumerate(short.items(), 1)}
+
+
+class Names:
+    """`names(player)` is the full name. `sheets` are a match's character sheets, keyed by player."""
+
+    def __init__(self, people: Mapping[str, Person], sheets: Mapping[str, Any] | None = None) -> None:
+        self.people, self.sheets = people, sheets or {}
+
+    @functools.cached_property
+    def _labels(self) -> dict[str, str]:
+        return _unique_labels(tuple(self.people.items()))
+
+    def __call__(self, player: str | None) -> str:
+        return self._labels.get(player or "", "Somebody")
+
+    def character(self, player: str | None) -> str:
+        name = self.sheets.get(player or "", {}).get("name")
+        return cut(defuse(name), LONGEST) if name else self(player)
+
+    def short(self, players: list[str], limit: int) -> dict[str, str]:
+        """First names of at most `limit` bytes. Where that leaves two alike, or nothing, the seat number is added."""
+        return _short_labels(tuple((p, self.people.get(p) or Person("?")) for p in players), limit)

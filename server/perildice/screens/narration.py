@@ -1,0 +1,58 @@
+"""A table's chat lines, in words."""
+
+from perildice.games import GAMES
+from perildice.games.base import Event
+from perildice.screens import PRESENTERS, house_rules
+from perildice.screens.names import Names
+from perildice.text import listing
+
+_SENTENCES = {
+    "joined": "{who} sits down.",
+    "queued": "{who} will play in the next match.",
+    "left": "{who} leaves the table.",
+    "removed": "{who} is removed from the table.",
+    "unseated": "{who} is away, and gives up their seat.",
+    "new_host": "{who} is now the host.",
+    "ready": "{who} is ready to play.",
+    "clock_moved": "Time is up: the server moves for {who}.",
+    "away": "{who} is away. The table will not wait for them; one touch brings them back.",
+    "all_away": "Everybody is away, so the table is paused. One touch starts it again.",
+    "back": "{who} is back.",
+    "corrected": "This match has been changed by hand, so it will not count for the leaderboard.",
+    "admin_moved": "The admin makes a correction for {who}.",
+    "denied": "The host turns down {who}'s correction.",
+    "paused": "The table is paused.",
+    "resumed": "Play goes on.",
+    "locked": "The table is locked: nobody else can join.",
+    "unlocked": "The table is open to anybody.",
+    "private": "The table is private: it is found only by its code, and its web board only by its link.",
+    "public": "The table is public.",
+    "timed_out": "Nothing has happened for a long time, so the table is cleared.",
+    "cleared": "The table is cleared.",
+    "closed": "The table has closed.",
+    "abandoned": "The match is abandoned.",
+}
+
+
+def words_for(event: Event, game: str | None, names: Names) -> str:
+    """`game` is the game that the event is from, or None for a table's own."""
+    if game:
+        return PRESENTERS[game].narrate(event, names)
+    who, facts = names(event.by), event.facts
+    match event.kind:
+        case "began":
+            title = GAMES[facts["game"]].title
+            return (
+                f"{title} begins (match {facts['match']}). Its dice are sealed by the commitment {facts['commitment']}"
+            )
+        case "ended":
+            winners = [names.character(winner) for winner in facts["winners"]]
+            return f"{listing(winners)} win{'s' * (len(winners) == 1)}!" if winners else "The match is over."
+        case "warned":
+            return f"It is your move. In {facts['seconds']} seconds it will be made for you."
+        case "asked":
+            return f"{who} asks the host to let them {PRESENTERS[facts['game']].describe(facts['move'])}."
+        case "rules_set":
+            rules = house_rules.describe(facts["game"], facts["options"])
+            return f"{who if event.by else 'The admin'} sets the table to {GAMES[facts['game']].title} ({rules})."
+    return _SENTENCES.get(event.kind, "").format(who=who)

@@ -1,0 +1,140 @@
+"""What a game provides in order to be shown and played through menus."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from random import Random
+from typing import Any, ClassVar, Generic, NamedTuple
+
+from perildice.errors import Malformed
+from perildice.games.base import Event, Json, Move, S
+from perildice.screens.model import Button, Dialog, Mood
+from perildice.screens.names import Names
+from perildice.table.model import Table
+
+
+class Stage(Generic[S]):
+    """A table, as screens read it. `state` is there once the table has had a match."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.names = Names(table.people, table.match.options.get("sheets") if table.match else None)
+
+    @property
+    def state(self) -> S:
+        assert self.table.match is not None
+        state: S = self.table.match.state
+        return state
+
+    def is_playing(self, player: str | None) -> bool:
+        return self.table.live_match is not None and player in self.state.present
+
+
+class Play(NamedTuple):
+    """A command's move, with a private word about it."""
+
+    move: Move
+    note: str = ""
+
+
+class Rule(NamedTuple):
+    """A house rule that the menu offers: the label of each value."""
+
+    option: str
+    label: str
+    meaning: str
+    choices: dict[Any, str]
+
+
+Outcome = Play | Dialog | str  # a str is said to the player, and changes nothing
+
+
+class Presenter(ABC, Generic[S]):
+    label: ClassVar[str] = ""  # its button, where the title is too long for one
+    help: ClassVar[str]  # teaches the game in a few lines, within a dialog's prompt
+    rules: ClassVar[tuple[Rule, ...]] = ()
+    commands: ClassVar[tuple[str, ...]] = ()  # the words that `command` answers to
+    own_line_bytes: ClassVar[int] = 60  # the board gets the rest of the floating text
+
+    @abstractmethod
+    def boards(self, stage: Stage[S]) -> Iterator[str]:
+        """The public floating text of a live match, from the richest form down. It holds nothing hidden."""
+
+    @abstractmethod
+    def whole_board(self, stage: Stage[S], viewer: str | None) -> str:
+        """The same at full length, for chat."""
+
+    @abstractmethod
+    def own_line(self, stage: Stage[S], player: str) -> str:
+        """It may change only with the player's own move, the round, or a new chat line."""
+
+    @abstractmethod
+    def narrate(self, event: Event, names: Names) -> str:
+        """A chat line, or "" for none."""
+
+    @abstractmethod
+    def prompt(self, stage: Stage[S], player: str) -> Dialog:
+        """The dialog that opens by itself for a player who is due."""
+
+    @abstractmethod
+    def menu(self, stage: Stage[S], player: str) -> tuple[str, list[Button]]:
+        """In a live match, the main menu's prompt and at most eight buttons, with what is due now first."""
+
+    @abstractmethod
+    def command(self, stage: Stage[S], player: str, words: str, rest: str, rng: Random) -> Outcome | None:
+        """`words` is one of `commands`, or "" for text that is no command. None passes it on."""
+
+    def lobby_buttons(self, stage: Stage[S], player: str) -> list[Button]:
+        """At most five, offered between matches."""
+        return []
+
+    def mood(self, stage: Stage[S], player: str, due: list[str]) -> Mood:
+        return Mood.DUE if player in due else Mood.WAITING
+
+    def ending(self, stage: Stage[S]) -> str:
+        """A line or two on how the match ended, for the floating text."""
+        winners = stage.state.winners or []
+        if not winners:
+            return "The match is over."
+        return f"{stage.names.character(winners[0])} wins!" if len(winners) == 1 else "The party wins!"
+
+    def likely_length(self, players: int, options: Json) -> str:
+        return ""
+
+    def suspense(self, event: Event, names: Names) -> tuple[str, str] | None:
+        """For a roll worth waiting for: what is shown while the die spins, and then its face."""
+        return None
+
+    def touch(self, stage: Stage[S], player: str) -> Move | None:
+        """The move that a due player makes just by touching the die."""
+        return None
+
+    def whose_turn(self, stage: Stage[S]) -> str:
+        due = stage.table.game.due(stage.state)
+        return f"Waiting for {', '.join(map(stage.names, due))}."
+
+    def describe(self, move: Json) -> str:
+        """Completes "Ann asks to ...", for a correction."""
+        return str(move["move"]).replace("_", " ")
+
+
+AnyPresenter = Presenter[Any]
+
+
+def read_numbers(typed: str) -> list[int]:
+    """Whole numbers, with any separators between them."""
+    if not re.fullmatch(r"(?:\d{1,4}(?!\d)|and|[\s,;.:/&+#()\[\]，、])*", typed, re.IGNORECASE):
+        raise Malformed("Type whole numbers, with spaces or commas between them, like 3 7 12.")
+    return [int(number) for number in re.findall(r"\d+", typed)]
+
+
+def read_page(typed: str) -> int:
+    return int(typed) if re.fullmatch(r"[0-9]{1,4}", typed) else 0
+
+
+def confirm(question: str, label: str, command: str) -> Dialog:
+    return Dialog(question, [Button(label, f"{command} yes"), Button("Cancel", "cancel")])
+
+
+def is_yes(rest: str) -> bool:
+    return rest.lower() == "yes"

@@ -1,0 +1,38 @@
+"""Settings. Each is read from the environment as PERILDICE_ and its name in capitals. See docs/settings.md."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+from msgspec import Meta, Struct
+
+from perildice.games.base import convert
+
+Rate = Annotated[float, Meta(gt=0, le=1e9)]
+PREFIX = "PERILDICE_"
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    data: str = ""
+    database_url: str = ""
+    trusted_proxies: str = "127.0.0.1,::1"
+    token_requests_per_second: Rate = 200
+    player_requests_per_second: Rate = 30
+    script_requests_per_second: Rate = 3
+    token_tables_per_minute: Rate = 120
+    player_tables_per_minute: Rate = 60
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.data).expanduser() if self.data else platformdirs.user_data_path("perildice", False)
+
+
+def read_settings(data: str | None = None, environment: Mapping[str, str] = os.environ) -> Settings:
+    given = {name: environment.get(PREFIX + name.upper(), "").strip() for name in Settings.__struct_fields__}
+    given["data"] = data or given["data"]
+    for name, value in given.items():
+        if value:
+            convert({name: value}, Settings, PREFIX + name.upper())
+    return convert({name: value for name, value in given.items() if value}, Settings, "Settings")

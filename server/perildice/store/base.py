@@ -1,0 +1,56 @@
+"""The interface that both databases offer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+Row = tuple[Any, ...]
+
+
+class Conflict(Exception):
+    """Two transactions got in each other's way. This one was undone, and may be run again."""
+
+
+class Db(ABC):
+    """One connection. Parameters are written `?`."""
+
+    for_update: str  # ends a SELECT whose rows are about to change
+
+    @abstractmethod
+    def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
+
+    @abstractmethod
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Returns the number of rows changed."""
+
+    @abstractmethod
+    def lock(self, name: str) -> None:
+        """Waits for any other write that has locked this name, and holds it until the commit."""
+
+    @abstractmethod
+    def table_names(self) -> list[str]: ...
+
+    def one(self, sql: str, parameters: Sequence[object] = ()) -> Row | None:
+        rows = self.all(sql, parameters)
+        return rows[0] if rows else None
+
+    def value(self, sql: str, parameters: Sequence[object] = ()) -> Any:
+        rows = self.all(sql, parameters)
+        return rows[0][0] if rows else None
+
+
+class Store(ABC):
+    """Safe to share between threads. Every failure of the database itself is raised as Unavailable."""
+
+    @abstractmethod
+    def read(self) -> AbstractContextManager[Db]:
+        """Takes no lock. Each statement sees all that was committed before it."""
+
+    @abstractmethod
+    def write(self) -> AbstractContextManager[Db]:
+        """One transaction, which is on disk when the block ends and undone if it raises."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Closes idle connections, as must be done before a fork. The store opens new ones when it is next used."""

@@ -1,0 +1,107 @@
+"""Matches, their moves, and their export as records."""
+
+from dataclasses import dataclass, field
+
+import msgspec
+
+from perildice.dice import commitment_to
+from perildice.games.base import Json
+from perildice.record import FORMAT
+from perildice.store import players
+from perildice.store.base import Db, Row
+from perildice.table.model import Match, Person, Table
+
+ERASED = Person("(erased)")
+
+
+@dataclass(frozen=True, slots=True)
+class StoredMatch:
+    id: str
+    table_code: str
+    number: int
+    game: str
+    head: Json
+    bots: dict[str, str]
+    seed: str = field(repr=False)
+    link_key: str | None
+    status: str
+    ranked: bool
+    started_at: float
+    ended_at: float | None
+
+
+SELECT = """SELECT id, table_code, number, game, head, bots, seed, link_key, status, ranked, started_at, ended_at
+            FROM matches"""
+
+
+def from_row(row: Row) -> StoredMatch:
+    match_id, code, number, game, head, bots, seed, link_key, status, ranked, started_at, ended_at = row
+    documents = msgspec.json.decode(head), msgspec.json.decode(bots)
+    return StoredMatch(
+        match_id, code, number, game, *documents, seed, link_key, status, bool(ranked), started_at, ended_at
+    )
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def begin(db: Db, table: Table, match: Match, draws: Json, now: float) -> None:
+    seated = match.state.players
+    head = {"format": FORMAT, "game": match.game, "options": match.options, "players": seated, **draws}
+    bots = {player: table.people[player].name for player in seated if table.people[player].mark == "bot"}
+    link_key = table.link_key if table.private else None
+    db.run(
+        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, 'playing', 0, ?, NULL)",
+        (match.id, table.code, table.matches, match.game, _json(head), _json(bots), match.seed, link_key, now),
+    )
+    for player in seated:
+        if player not in bots:
+            db.run(
+                "INSERT INTO results (player, match_id, game, started_at, ranked) VALUES (?, ?, ?, ?, 0)",
+                (player, match.id, match.game, now),
+            )
+
+
+def add_move(db: Db, match_id: str, number: int, entry: Json, now: float) -> None:
+    db.run("INSERT INTO moves VALUES (?, ?, ?, ?)", (match_id, number, now, _json(entry)))
+
+
+def end(db: Db, match: Match, ranked: bool, now: float) -> None:
+    status = "abandoned" if match.abandoned else "ended"
+    db.run("UPDATE matches SET status = ?, ranked = ?, ended_at = ? WHERE id = ?", (status, int(ranked), now, match.id))
+    if not match.abandoned:
+        db.run("UPDATE results SET ranked = ?, won = 0 WHERE match_id = ?", (int(ranked), match.id))
+        for winner in match.state.winners:
+            db.run("UPDATE results SET won = 1 WHERE match_id = ? AND player = ?", (match.id, winner))
+
+
+def make_private(db: Db, table: Table) -> None:
+    """The latest match follows its table. Earlier ones stay as they were played."""
+    link_key = table.link_key if table.private else None
+    db.run("UPDATE matches SET link_key = ? WHERE id = ?", (link_key, f"{table.code}-{table.matches}"))
+
+
+def load(db: Db, match_id: str) -> StoredMatch | None:
+    row = db.one(f"{SELECT} WHERE id = ?", (match_id,))
+    return from_row(row) if row else None
+
+
+def latest(db: Db, code: str) -> StoredMatch | None:
+    row = db.one(f"{SELECT} WHERE table_code = ? ORDER BY number DESC LIMIT 1", (code,))
+    return from_row(row) if row else None
+
+
+def whole_record(db: Db, match: StoredMatch) -> Json:
+    """With every move, hidden or not: see `referee.records.export` for what may be shown."""
+    rows = db.all("SELECT entry FROM moves WHERE match_id = ? ORDER BY number", (match.id,))
+    record = {**match.head, "match": match.id, "moves": [msgspec.json.decode(entry) for (entry,) in rows]}
+    record["commitment"] = commitment_to(match.seed)
+    if match.status != "playing":
+        record["seed"] = match.seed
+    return record
+
+
+def people(db: Db, match: StoredMatch) -> dict[str, Person]:
+    known = players.people(db, match.head["players"]) | {bot: Person(name, "bot") for bot, name in match.bots.items()}
+    return {player: known.get(player, ERASED) for player in match.head["players"]}

@@ -1,0 +1,94 @@
+"""Players. A person is a UUID, and a name is only a label."""
+
+import msgspec
+from msgspec import Struct
+
+from perildice.store.base import Db, Row
+from perildice.table.model import Person
+
+KEPT_NOTES = 12
+
+
+class Note(Struct, array_like=True):
+    """A private chat line from outside the player's table."""
+
+    number: int
+    at: float
+    text: str
+
+
+class Details(Struct, omit_defaults=True):
+    """Stored as JSON: a new field needs a default."""
+
+    first_line: int = 0  # the table's lines up to here were said before they came
+    invitation: str | None = None  # a table's code
+    notes: list[Note] = []
+    note_count: int = 0
+    gifted_at: float = 0
+    played_on: str = ""  # the last day on which they were counted as a player
+
+
+class Player(Struct):
+    id: str
+    name: str
+    login: str = ""
+    visitor: bool = False
+    banned: bool = False
+    unlisted: bool = False
+    table_code: str | None = None
+    version: int = 0
+    created_at: float = 0
+    details: Details = msgspec.field(default_factory=Details)
+
+    @property
+    def person(self) -> Person:
+        return Person(self.name, "visitor" if self.visitor else "")
+
+    def add_note(self, at: float, text: str) -> None:
+        details = self.details
+        details.note_count += 1
+        details.notes = [*details.notes, Note(details.note_count, at, text)][-KEPT_NOTES:]
+
+
+SELECT = "SELECT id, name, login, visitor, banned, unlisted, table_code, version, created_at, doc FROM players"
+_decode_details = msgspec.json.Decoder(Details).decode
+
+
+def from_row(row: Row) -> Player:
+    player_id, name, login, visitor, banned, unlisted, table_code, version, created_at, doc = row
+    flags = bool(visitor), bool(banned), bool(unlisted)
+    return Player(player_id, name, login, *flags, table_code, version, created_at, _decode_details(doc))
+
+
+def load(db: Db, player_id: str, lock: bool = False) -> Player | None:
+    row = db.one(f"{SELECT} WHERE id = ?{db.for_update if lock else ''}", (player_id,))
+    return from_row(row) if row else None
+
+
+def save(db: Db, player: Player) -> None:
+    db.run(
+        """INSERT INTO players
+               (id, name, search_name, login, visitor, banned, unlisted, table_code, version, created_at, doc)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+           ON CONFLICT (id) DO UPDATE SET name = excluded.name, search_name = excluded.search_name,
+               login = excluded.login, banned = excluded.banned, unlisted = excluded.unlisted,
+               table_code = excluded.table_code, version = excluded.version, doc = excluded.doc""",
+        (
+            *(player.id, player.name, player.name.casefold(), player.login),
+            *(int(player.visitor), int(player.banned), int(player.unlisted)),
+            *(player.table_code, player.version, player.created_at, msgspec.json.encode(player.details).decode()),
+        ),
+    )
+
+
+def people(db: Db, ids: list[str]) -> dict[str, Person]:
+    """In the order asked for. Somebody unknown or erased is left out."""
+    if not ids:
+        return {}
+    rows = db.all(f"SELECT id, name, visitor FROM players WHERE id IN ({', '.join('?' * len(ids))})", ids)
+    found = {player: Person(name, "visitor" if visitor else "") for player, name, visitor in rows}
+    return {player: found[player] for player in ids if player in found}
+
+
+def named(db: Db, name: str, limit: int = 10) -> list[Player]:
+    return [from_row(row) for row in db.all(f"{SELECT} WHERE search_name = ? LIMIT ?", (name.casefold(), limit))]

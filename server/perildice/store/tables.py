@@ -1,0 +1,65 @@
+"""Tables, each stored whole as JSON beside the columns that queries need."""
+
+import msgspec
+
+from perildice.store.base import Db, Row
+from perildice.table.model import Table
+
+decode = msgspec.json.Decoder(Table).decode
+_encode = msgspec.json.Encoder().encode
+
+
+def load(db: Db, code: str, lock: bool = False) -> Table | None:
+    doc = db.value(f"SELECT doc FROM tables WHERE code = ?{db.for_update if lock else ''}", (code,))
+    return None if doc is None else decode(doc)
+
+
+def version_of(db: Db, code: str) -> int | None:
+    version: int | None = db.value("SELECT version FROM tables WHERE code = ?", (code,))
+    return version
+
+
+def reserve(db: Db, table: Table) -> bool:
+    """False if the code is taken. It stays taken while any of its matches is stored."""
+    if db.one("SELECT 1 FROM matches WHERE table_code = ? LIMIT 1", (table.code,)):
+        return False
+    return (
+        db.run(
+            """INSERT INTO tables (code, game, status, version, created_at, active_at, doc)
+           VALUES (?, ?, ?, 0, ?, ?, ?) ON CONFLICT (code) DO NOTHING""",
+            (table.code, table.game_id, table.status, table.active_at, table.active_at, _encode(table).decode()),
+        )
+        > 0
+    )
+
+
+def listing(table: Table) -> tuple[str, str, str | None]:
+    """The indexed columns that seldom change."""
+    return table.game_id, table.status, table.place.region if table.place and not table.closed else None
+
+
+def save(db: Db, table: Table, due_at: float | None, relist: bool = True) -> None:
+    db.run(
+        "UPDATE tables SET version = ?, due_at = ?, active_at = ?, doc = ? WHERE code = ?",
+        (table.version, due_at, table.active_at, _encode(table).decode(), table.code),
+    )
+    if relist:
+        db.run("UPDATE tables SET game = ?, status = ?, region = ? WHERE code = ?", (*listing(table), table.code))
+
+
+def in_region(db: Db, region: str) -> list[Table]:
+    return [decode(doc) for (doc,) in db.all("SELECT doc FROM tables WHERE region = ? ORDER BY code", (region,))]
+
+
+def due(db: Db, until: float, limit: int) -> list[tuple[str, float]]:
+    rows = db.all("SELECT code, due_at FROM tables WHERE due_at <= ? ORDER BY due_at, code LIMIT ?", (until, limit))
+    return [(code, due_at) for code, due_at in rows]
+
+
+def versions_for_poll(db: Db, kit: str, player: str | None, code: str) -> Row | None:
+    """All that an unchanged poll reads: the kit's revocation and date, and the player's and the table's versions."""
+    return db.one(
+        """SELECT revoked_at, dated, (SELECT version FROM players WHERE id = ?),
+                  (SELECT version FROM tables WHERE code = ?) FROM kits WHERE id = ?""",
+        (player, code, kit),
+    )

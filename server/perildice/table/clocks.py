@@ -1,0 +1,135 @@
+"""What is due when: deadlines, warnings, bots' moves and abandonment."""
+
+from perildice.games.base import Event
+from perildice.record import CLOCK
+from perildice.table import matches, seating
+from perildice.table.model import Match, Moment, Seat, Table
+
+BOT_PACE = 2.0  # seconds before the server moves for a bot or an away player, so that people can follow
+MISSES_UNTIL_AWAY = 2
+MOST_RESTARTS = 6  # a move restarts the mover's clock, but changing a pick for ever must not stall the table
+LONGEST_WARNING = 15.0
+LONGEST_GRACE = 60.0  # after an outage, the least time that a player gets, if the clock is as long
+HOST_PATIENCE = 60.0
+ABANDON_AFTER = 30 * 60.0
+ABANDON_UNTIMED_AFTER = 3 * 3600.0  # role-players write between moves
+
+
+def settle(table: Table, moment: Moment) -> None:
+    """Runs after every change: standing picks are made, and clocks start or stop for whoever is due."""
+    seating.pass_host_on(table, moment)
+    if not table.halted:
+        _make_standing_moves(table, moment)
+    match = table.live_match
+    due = table.game.due(match.state) if match and not table.halted else ()
+    for seat in table.seats:
+        if match is None or seat.id not in due:
+            seat.due_round, seat.deadline, seat.warned = 0, None, False
+        elif seat.due_round != match.state.round:
+            seat.due_round, seat.restarts = match.state.round, 0
+            seat.prompts += 1
+            start_clock(table, moment, seat)
+    if match and table.requests:
+        table.requests = [request for request in table.requests if request.round == match.state.round]
+
+
+def start_clock(table: Table, moment: Moment, seat: Seat) -> None:
+    seat.warned = False
+    if seat.is_bot or seat.away:
+        seat.deadline = moment.now + BOT_PACE + _suspense_left(table, moment)
+    else:
+        seat.deadline = moment.now + table.options["clock"] if table.options["clock"] else None
+
+
+def note_move(table: Table, moment: Moment, seat: Seat) -> None:
+    if seat.due_round and seat.restarts < MOST_RESTARTS:
+        seat.restarts += 1
+        start_clock(table, moment, seat)
+
+
+def due_at(table: Table) -> float | None:
+    if table.closed or not table.seats:
+        return None
+    times = [_next_step(table, seat) for seat in table.seats if seat.deadline is not None]
+    return min(_abandon_at(table), table.start_by or float("inf"), *times)
+
+
+def tick(table: Table, moment: Moment, resumed_at: float) -> None:
+    """Does all that is due. `resumed_at` is when the server last came back from an outage."""
+    now = moment.now
+    grace_ends = resumed_at + min(table.options["clock"] or LONGEST_GRACE, LONGEST_GRACE)
+    if now >= _abandon_at(table):
+        if now < resumed_at + LONGEST_GRACE:
+            table.active_at = now
+        else:
+            moment.announce(table, "timed_out")
+            seating.clear(table, moment)
+    if table.start_by is not None and now >= table.start_by:
+        table.start_by = grace_ends if now < grace_ends else None
+        if table.start_by is None and (host := table.seat(table.host)):
+            _mark_away(table, moment, host)
+    for seat in list(table.seats):
+        match = table.live_match
+        if match is None or seat.deadline is None or now < _next_step(table, seat):
+            continue
+        if seat.is_bot or seat.away:
+            _move_for(table, moment, match, seat)
+        elif seat.deadline < grace_ends:
+            seat.deadline, seat.warned = grace_ends, False
+        elif not seat.warned:
+            seat.warned = True
+            seat.prompts += 1
+            seat.deadline = max(seat.deadline, now + _warning(table) / 2)
+            warning = Event("warned", seat.id, {"seconds": round(seat.deadline - now)})
+            table.add_line(now, warning, only_for=seat.id)
+        else:
+            moment.announce(table, "clock_moved", seat.id)
+            seat.missed += 1
+            if seat.missed >= MISSES_UNTIL_AWAY:
+                _mark_away(table, moment, seat)
+            _move_for(table, moment, match, seat)
+
+
+def _move_for(table: Table, moment: Moment, match: Match, seat: Seat) -> None:
+    move = table.game.suggest(match.state, seat.id, moment.rng)
+    matches.play(table, moment, seat.id, move, None if seat.is_bot else CLOCK)
+    seat.due_round = 0
+    settle(table, moment)
+
+
+def _mark_away(table: Table, moment: Moment, seat: Seat) -> None:
+    seat.away, seat.ready = True, False
+    moment.announce(table, "away", seat.id)
+    if table.halted and table.live_match:
+        moment.announce(table, "all_away")
+
+
+def _make_standing_moves(table: Table, moment: Moment) -> None:
+    for seat in table.seats:
+        match = table.live_match
+        if match is None or seat.liked is None:
+            continue
+        if move := table.game.standing_move(match.state, seat.id, seat.liked, moment.rng):
+            matches.play(table, moment, seat.id, move)
+            seat.due_round = 0
+
+
+def _suspense_left(table: Table, moment: Moment) -> float:
+    since_last_line = moment.now - table.lines[-1].at if table.lines else float("inf")
+    return float(max(0, table.options["suspense"] - since_last_line))
+
+
+def _warning(table: Table) -> float:
+    return float(min(LONGEST_WARNING, table.options["clock"] / 3))
+
+
+def _next_step(table: Table, seat: Seat) -> float:
+    assert seat.deadline is not None
+    return seat.deadline if seat.is_bot or seat.away or seat.warned else seat.deadline - _warning(table)
+
+
+def _abandon_at(table: Table) -> float:
+    clock = table.options["clock"]
+    if table.live_match and (table.paused or not clock):
+        return table.active_at + ABANDON_UNTIMED_AFTER
+    return table.active_at + float(max(ABANDON_AFTER, 3 * clock))

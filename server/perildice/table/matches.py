@@ -1,0 +1,123 @@
+"""A table's match: its start, its moves and its end."""
+
+import copy
+
+from perildice.dice import SERVER_NONCE, SeededDice, commitment_to, new_seed
+from perildice.errors import Refused
+from perildice.games.base import Event, Json, Move
+from perildice.record import MAX_MOVES
+from perildice.table.model import Actor, Began, Ended, Match, Moment, Moved, Table
+
+EVENING_GAP = 6 * 3600  # a longer break between matches starts a new evening's standings
+KEPT_NAMES = 60
+
+
+def begin(table: Table, moment: Moment, starter: Actor, opening: Move | None = None) -> None:
+    game = table.game
+    if table.live_match:
+        raise Refused("The match has started already.")
+    for seat in table.seats:
+        if seat.away:
+            moment.announce(table, "unseated", seat.id)
+    # A record's first player is its host.
+    table.seats = sorted((seat for seat in table.seats if not seat.away), key=lambda seat: seat.id != table.host)
+    seat_the_queue(table, moment)
+    players = [seat.id for seat in table.seats]
+    game.check_seats(len(players), game.read_options(table.options))
+    options = moment.options_with_sheets(table)
+    dice = SeededDice(new_seed(moment.rng), 0, moment.nonce)
+    state, events = game.start(list(players), game.read_options(options), dice)
+
+    table.matches += 1
+    table.match = match = Match(f"{table.code}-{table.matches}", game.id, options, dice.seed, state, len(dice.faces))
+    match.practice = any(seat.is_bot for seat in table.seats)
+    table.paused, table.start_by, table.invited = False, None, []
+    for seat in table.seats:
+        seat.ready, seat.missed = False, 0
+    moment.journal.append(Began(match, _draws(dice)))
+    moment.announce(table, "began", game=game.id, match=match.id, commitment=commitment_to(match.seed))
+    _say(table, moment, events, starter)
+    if game.opening:
+        opener = starter.id if starter.id in players else players[0]
+        play(table, moment, opener, opening or game.read_move({"move": game.opening[0]}), speaker=starter)
+
+
+def play(
+    table: Table, moment: Moment, player: str, move: Move, via: str | None = None, speaker: Actor | None = None
+) -> None:
+    """Plays and records one move. Whether the player may make it at this table has been settled by now."""
+    match, game = table.live_match, table.game
+    assert match is not None
+    dice = SeededDice(match.seed, match.drawn, moment.nonce if speaker else SERVER_NONCE)
+    is_correction = game.is_correction(match.state, move)
+    events = game.play(match.state, player, move, dice)
+    match.drawn += len(dice.faces)
+    match.moves += 1
+    entry = {"by": player, **move.as_json(), **_draws(dice), **({"via": via} if via else {})}
+    moment.journal.append(Moved(match, match.moves, entry))
+    if is_correction:
+        mark_corrected(table, moment)
+    _say(table, moment, events, speaker)
+    if match.state.over:
+        _end(table, moment, match)
+    elif match.moves >= MAX_MOVES:
+        abandon(table, moment)
+
+
+def mark_corrected(table: Table, moment: Moment) -> None:
+    if table.match and not table.match.corrected:
+        table.match.corrected = True
+        moment.announce(table, "corrected")
+
+
+def rehearse(table: Table, player: str, move: Move) -> None:
+    """Raises what the move would raise, and changes nothing. Its dice are not the match's."""
+    match = table.live_match
+    assert match is not None
+    table.game.play(copy.deepcopy(match.state), player, move, SeededDice("rehearsal", 0, SERVER_NONCE))
+
+
+def abandon(table: Table, moment: Moment) -> None:
+    if match := table.live_match:
+        match.abandoned = True
+        _end(table, moment, match)
+
+
+def seat_the_queue(table: Table, moment: Moment) -> None:
+    while table.queue and len(table.seats) < table.seat_limits[1]:
+        table.seats.append(table.queue.pop(0))
+        moment.announce(table, "joined", table.seats[-1].id)
+
+
+def forget_old_names(table: Table) -> None:
+    if len(table.people) <= KEPT_NAMES:
+        return
+    needed = {seat.id for seat in table.seats + table.queue} | {line.event.by for line in table.lines}
+    needed.update(table.match.state.players if table.match else (), table.evening_wins, table.invited)
+    table.people = {player: person for player, person in table.people.items() if player in needed}
+
+
+def _end(table: Table, moment: Moment, match: Match) -> None:
+    winners = match.state.winners or []
+    if moment.now - table.ended_at > EVENING_GAP:
+        table.evening_wins = {}
+    if not (match.corrected or match.practice):
+        for winner in winners:
+            table.evening_wins[winner] = table.evening_wins.get(winner, 0) + 1
+    table.ended_at, table.paused, table.requests = moment.now, False, []
+    moment.journal.append(Ended(match))
+    moment.announce(table, "abandoned" if match.abandoned else "ended", winners=winners, match=match.id)
+    seat_the_queue(table, moment)
+    for seat in table.seats:
+        seat.prompts += 1
+
+
+def _say(table: Table, moment: Moment, events: list[Event], speaker: Actor | None) -> None:
+    for event in events:
+        line = table.add_line(moment.now, event, table.game_id)
+        if speaker and speaker.channel == "hud" and table.game.sheet_kind:
+            line.voice, line.spoken_at = speaker.id, speaker.place
+
+
+def _draws(dice: SeededDice) -> Json:
+    return {"dice": dice.faces, "dice_sides": dice.sides, "nonce": dice.nonce} if dice.faces else {}

@@ -1,0 +1,239 @@
+"""What a table is. It is stored as one JSON document, so a new field needs a default and no field may be renamed."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from perildice.dice import SERVER_NONCE
+from perildice.games import GAMES
+from perildice.games.base import AnyGame, Event, Json
+
+KEPT_LINES = 24
+
+Channel = Literal["hud", "die", "web", "api", "bot"]
+Mark = Literal["", "bot", "visitor"]
+
+
+class Place(Struct, array_like=True, frozen=True):
+    region: str  # grid, name and corner: names repeat between grids
+    x: float
+    y: float
+    z: float
+
+    def distance_to(self, other: "Place | None") -> float:
+        if other is None or other.region != self.region:
+            return math.inf
+        return math.dist((self.x, self.y, self.z), (other.x, other.y, other.z))
+
+
+class Person(Struct, array_like=True, frozen=True):
+    name: str
+    mark: Mark = ""
+
+
+class Seat(Struct, omit_defaults=True):
+    id: str
+    channel: Channel  # "die" is a guest, who has no HUD
+    acts: int = 0  # the player's own moves here: a button names this count, so it works once
+    acted_at: float = 0
+    prompts: int = 0  # grows whenever a dialog should open for them
+    heard: int = 0  # the last line that their HUD reported showing, against a rollback
+    ready: bool = False
+    liked: list[int] | None = None  # "Keep my numbers"
+    last_numbers: list[int] = []
+    due_round: int = 0  # the round in which the match is waiting for them, or 0
+    restarts: int = 0  # of their clock, in that round
+    deadline: float | None = None
+    warned: bool = False
+    missed: int = 0
+    away: bool = False
+
+    @property
+    def is_bot(self) -> bool:
+        return self.channel == "bot"
+
+
+class Line(Struct, array_like=True):
+    """Something to say at the table. Screens find the words, so that names can change or be erased."""
+
+    number: int
+    at: float
+    event: Event
+    game: str | None = None  # None for the table's own events
+    only_for: str | None = None
+    voice: str | None = None  # whose HUD says it in local chat
+    spoken_at: Place | None = None
+
+
+class Match(Struct, omit_defaults=True):
+    id: str
+    game: str
+    options: Json
+    seed: str
+    state: Any
+    drawn: int = 0
+    moves: int = 0
+    corrected: bool = False
+    practice: bool = False  # a bot played
+    abandoned: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.state, dict):
+            self.state = msgspec.convert(self.state, GAMES[self.game].state_type)
+
+    @property
+    def live(self) -> bool:
+        return not (self.abandoned or self.state.over)
+
+
+class Request(Struct, array_like=True):
+    """A correction that waits for the host."""
+
+    by: str
+    move: Json
+    round: int
+
+
+class Venue(Struct, omit_defaults=True):
+    """What a rezzed die adds to its table."""
+
+    owner: str
+    die: str  # the object's key, which is new at each rez
+    claimed: bool = False  # a die rezzed beside strangers rules nothing until they have gone
+    former_die: str | None = None  # displaced by a copy of itself, unless it turns out to be still rezzed
+    group: str | None = None
+    group_only: bool = False
+    staff: list[str] = []
+    banned: list[str] = []
+    game: str | None = None  # with `options`, what the table goes back to whenever it empties
+    options: Json = {}
+
+
+class Table(Struct, omit_defaults=True):
+    code: str
+    game_id: str
+    options: Json
+    link_key: str  # a private table's board needs it
+    active_at: float  # when a person last did anything
+    version: int = 0
+    host: str | None = None
+    seats: list[Seat] = []
+    queue: list[Seat] = []
+    people: dict[str, Person] = {}
+    invited: list[str] = []  # who may join although the table is locked
+    removed: list[str] = []  # who may not come back
+    match: Match | None = None
+    matches: int = 0
+    requests: list[Request] = []
+    lines: list[Line] = []
+    line_count: int = 0
+    evening_wins: dict[str, int] = {}
+    ended_at: float = 0
+    start_by: float | None = None  # a host who is asked to start, and does nothing by then, has gone
+    locked: bool = False
+    paused: bool = False
+    private: bool = False
+    closed: bool = False
+    place: Place | None = None
+    venue: Venue | None = None
+    kits: list[str] = []  # relays carry a tag for each
+
+    @property
+    def game(self) -> AnyGame:
+        return GAMES[self.game_id]
+
+    @property
+    def live_match(self) -> Match | None:
+        return self.match if self.match and self.match.live else None
+
+    @property
+    def status(self) -> Literal["forming", "playing", "closed"]:
+        return "closed" if self.closed else "playing" if self.live_match else "forming"
+
+    @property
+    def board_path(self) -> str:
+        return f"/t/{self.code}" + (f"?key={self.link_key}" if self.private else "")
+
+    @property
+    def persons(self) -> list[Seat]:
+        return [seat for seat in self.seats if not seat.is_bot]
+
+    @property
+    def halted(self) -> bool:
+        return self.paused or all(seat.away for seat in self.persons)
+
+    @property
+    def seat_limits(self) -> tuple[int, int]:
+        return self.game.seats(self.game.read_options(self.options))
+
+    def seat(self, player: str | None) -> Seat | None:
+        for seat in self.seats:
+            if seat.id == player:
+                return seat
+        return None
+
+    def seat_or_queued(self, player: str | None) -> Seat | None:
+        return self.seat(player) or next((seat for seat in self.queue if seat.id == player), None)
+
+    def is_staff(self, player: str | None) -> bool:
+        venue = self.venue
+        return venue is not None and venue.claimed and (player == venue.owner or player in venue.staff)
+
+    def acts_as_host(self, player: str | None) -> bool:
+        return player is not None and (player == self.host or self.is_staff(player))
+
+    def add_line(self, at: float, event: Event, game: str | None = None, only_for: str | None = None) -> Line:
+        self.line_count += 1
+        line = Line(self.line_count, at, event, game, only_for)
+        self.lines.append(line)
+        del self.lines[:-KEPT_LINES]
+        return line
+
+
+@dataclass(frozen=True, slots=True)
+class Actor:
+    """Who asks for a change. An admin acts as `id` in a correction, and as nobody otherwise."""
+
+    id: str
+    person: Person
+    channel: Channel
+    place: Place | None = None
+    group: str | None = None  # their active group, where it is known
+    admin: bool = False
+
+
+@dataclass(slots=True)
+class Began:
+    match: Match
+    draws: Json
+
+
+@dataclass(slots=True)
+class Moved:
+    match: Match
+    number: int
+    entry: Json
+
+
+@dataclass(slots=True)
+class Ended:
+    match: Match
+
+
+@dataclass(slots=True)
+class Moment:
+    """What a change needs from outside, and what it leaves to be stored."""
+
+    now: float
+    rng: Random
+    nonce: str = SERVER_NONCE
+    options_with_sheets: Callable[[Table], Json] = lambda table: table.options
+    journal: list[Began | Moved | Ended] = field(default_factory=list)
+
+    def announce(self, table: Table, kind: str, by: str | None = None, **facts: Any) -> None:
+        table.add_line(self.now, Event(kind, by, facts))

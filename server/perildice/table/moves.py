@@ -1,0 +1,90 @@
+"""The moves that are made on a table, whatever its game."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from perildice.games.base import Json, Move
+
+
+class Join(Move, tag="join"):
+    pass
+
+
+class LeaveTable(Move, tag="leave"):
+    pass
+
+
+class Start(Move, tag="start"):
+    pass
+
+
+class Ready(Move, tag="ready"):
+    """Asks to start, or to play again."""
+
+
+class Back(Move, tag="back"):
+    """Any move brings an away player back; this one does nothing else."""
+
+
+class KeepNumbers(Move, tag="keep_numbers"):
+    on: bool = True
+
+
+class AddBot(Move, tag="add_bot"):
+    pass
+
+
+class SetRules(Move, tag="set_rules"):
+    game: str | None = None
+    options: Json = {}
+
+
+class Pause(Move, tag="pause"):
+    on: bool = True
+
+
+class Lock(Move, tag="lock"):
+    on: bool = True
+
+
+class Private(Move, tag="private"):
+    on: bool = True
+
+
+class Close(Move, tag="close"):
+    pass
+
+
+class ForPlayer(Move):
+    player: Annotated[str, Meta(max_length=64)]
+
+    def __post_init__(self) -> None:
+        self.player = self.player.strip().lower()
+
+
+class Remove(ForPlayer, tag="remove"):
+    pass
+
+
+class HandOver(ForPlayer, tag="hand_over"):
+    pass
+
+
+class Approve(ForPlayer, tag="approve"):
+    pass
+
+
+class Deny(ForPlayer, tag="deny"):
+    pass
+
+
+class SetVenue(Move, tag="set_venue"):
+    """By the die's owner. Each field that is given changes one setting."""
+
+    group_only: bool | None = None
+    save_rules: bool = False
+    add_staff: str | None = None
+    drop_staff: str | None = None
+    ban: str | None = None
+    unban: str | None = None

@@ -1,0 +1,132 @@
+"""Who sits at a table, and who is its host."""
+
+import uuid
+
+from perildice.errors import Refused
+from perildice.games.base import Leave
+from perildice.table import matches
+from perildice.table.model import Actor, Moment, Person, Seat, Table
+
+MAX_QUEUE = 10
+KEPT_REMOVALS = 30
+BOT_NAMES = ("Pip", "Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice", "Knuckle", "Bones", "Jinx")
+
+
+def join(table: Table, moment: Moment, actor: Actor) -> None:
+    if table.seat_or_queued(actor.id):
+        raise Refused("You are at this table already.")
+    check_welcome(table, actor)
+    seat = Seat(actor.id, actor.channel, heard=table.line_count)
+    if table.live_match:
+        if len(table.queue) >= MAX_QUEUE:
+            raise Refused(f"The queue for the next match is full ({MAX_QUEUE}).")
+        table.queue.append(seat)
+        moment.announce(table, "queued", actor.id)
+    else:
+        _make_room(table, moment)
+        table.seats.append(seat)
+        moment.announce(table, "joined", actor.id)
+    table.people[actor.id] = actor.person
+    matches.forget_old_names(table)
+
+
+def check_welcome(table: Table, actor: Actor) -> None:
+    if table.is_staff(actor.id):
+        return
+    venue = table.venue
+    if actor.id in table.removed or (venue and actor.id in venue.banned):
+        raise Refused("You may not play at this table.")
+    if venue and venue.group_only and (venue.group is None or actor.group != venue.group):
+        raise Refused("This table is for its group. Make that group your active one, then touch the die.")
+    if table.locked and actor.id not in table.invited:
+        raise Refused("This table is locked. Ask its host to unlock it.")
+
+
+def add_bot(table: Table, moment: Moment) -> None:
+    if table.live_match:
+        raise Refused("Bots join between matches.")
+    _make_room(table, moment)
+    taken = {table.people[seat.id].name for seat in table.seats}
+    bot = str(uuid.UUID(bytes=moment.rng.randbytes(16), version=4))
+    table.people[bot] = Person(next(name for name in BOT_NAMES if name not in taken), "bot")
+    table.seats.append(Seat(bot, "bot"))
+    moment.announce(table, "joined", bot)
+    matches.forget_old_names(table)
+
+
+def unseat(table: Table, moment: Moment, player: str, why: str = "left", via: str | None = None) -> None:
+    seat = table.seat_or_queued(player)
+    if seat is None:
+        raise Refused("You are not at this table." if why == "left" else "That player is not at this table.")
+    moment.announce(table, why, player)
+    table.requests = [request for request in table.requests if request.by != player]
+    if seat in table.queue:
+        table.queue.remove(seat)
+        return
+    table.seats.remove(seat)
+    if table.live_match:
+        matches.play(table, moment, player, Leave(), via)
+    if not table.persons:
+        matches.abandon(table, moment)
+        table.seats = table.persons
+    if not table.live_match:
+        matches.seat_the_queue(table, moment)
+    if not table.persons:
+        clear(table, moment)
+
+
+def remove(table: Table, moment: Moment, player: str, via: str) -> None:
+    """Somebody who is removed while away has only wandered off, and may come back."""
+    seat = table.seat_or_queued(player)
+    if seat and not (seat.is_bot or seat.away):
+        table.removed = [*table.removed, player][-KEPT_REMOVALS:]
+        if table.live_match and seat in table.seats:  # or a host could win by removing everybody else
+            matches.mark_corrected(table, moment)
+    unseat(table, moment, player, "removed", via)
+
+
+def clear(table: Table, moment: Moment) -> None:
+    """Everybody goes. A die's table lasts, and returns to its saved house rules; any other closes."""
+    table.queue = []
+    matches.abandon(table, moment)
+    table.seats, table.invited, table.removed = [], [], []
+    table.host, table.start_by, table.locked = None, None, False
+    venue = table.venue
+    if venue is None:
+        table.closed = True
+        moment.announce(table, "closed")
+        return
+    venue.claimed, table.private = True, False
+    if venue.game:
+        if venue.game != table.game_id:
+            table.match = None
+        table.game_id, table.options = venue.game, venue.options
+
+
+def pass_host_on(table: Table, moment: Moment) -> None:
+    host = table.seat(table.host)
+    if host and not host.away:
+        return
+    persons = table.persons
+    heir = next((seat for seat in persons if not seat.away), host or next(iter(persons), None))
+    if heir and heir is not host:
+        make_host(table, moment, heir, quietly=table.host is None)
+
+
+def make_host(table: Table, moment: Moment, seat: Seat, quietly: bool = False) -> None:
+    table.host, table.start_by = seat.id, None
+    if table.requests or not table.live_match:
+        seat.prompts += 1
+    if not quietly:
+        moment.announce(table, "new_host", seat.id)
+
+
+def _make_room(table: Table, moment: Moment) -> None:
+    most = table.seat_limits[1]
+    if len(table.seats) < most:
+        return
+    absent = next((seat for seat in table.seats if seat.away), None)
+    if absent is None:
+        raise Refused(f"This table is full: {table.game.title} seats {most}.")
+    table.seats.remove(absent)
+    moment.announce(table, "unseated", absent.id)

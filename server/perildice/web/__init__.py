@@ -1,0 +1,1 @@
+"""HTTP: thin layers over the referee and the screens."""

@@ -1,0 +1,142 @@
+"""Tables, moves and records."""
+
+from typing import Annotated
+
+from flask import Response
+from msgspec import Meta, Struct
+
+from perildice.dice import ListedDice, commitment_to
+from perildice.errors import NotFound
+from perildice.games import GAMES
+from perildice.games.base import Json, convert
+from perildice.referee import rates, records
+from perildice.referee.change import no_such_table, read_code
+from perildice.store import matches, tables
+from perildice.table import actions
+from perildice.table.model import Seat, Table
+from perildice.table.moves import Join
+from perildice.web.api.calls import Call, change_once, reader, respond, routes
+from perildice.web.api.openapi import described
+from perildice.web.context import referee
+
+
+class NewTable(Struct, forbid_unknown_fields=True):
+    game: Annotated[str, Meta(examples=list(GAMES))]
+    options: Json | None = None
+    private: bool = False
+
+
+class SeatView(Struct):
+    id: str
+    name: str
+    bot: bool
+    away: bool
+
+
+class TableView(Struct):
+    code: str
+    version: int
+    game: str
+    options: Json
+    status: Annotated[str, Meta(description="forming, playing or closed")]
+    host: str | None
+    players: list[SeatView]
+    queue: list[SeatView]
+    over: bool
+    winners: list[str]
+    state: Annotated[Json, Meta(description="As the caller's player may see it. See each game's rules page.")]
+    due: Annotated[list[str], Meta(description="The players whom the match is waiting for.")]
+    moves: Annotated[list[Json], Meta(description="One acceptable game move of each kind that is open to the caller.")]
+    requests: Annotated[list[Json], Meta(description="Corrections that wait for the host's approve or deny.")]
+    match: str | None
+    commitment: str | None
+    corrected: bool
+    paused: bool
+    locked: bool
+    private: bool
+    board: Annotated[str, Meta(description="The path of the live board.")]
+
+
+def view(table: Table, viewer: str | None) -> TableView:
+    def seat_view(seat: Seat) -> SeatView:
+        return SeatView(seat.id, table.people[seat.id].name, seat.is_bot, seat.away)
+
+    game, match, live = table.game, table.match, table.live_match
+    return TableView(
+        *(table.code, table.version, table.game_id, table.options, table.status, table.host),
+        players=[seat_view(seat) for seat in table.seats],
+        queue=[seat_view(seat) for seat in table.queue],
+        over=match is not None and not match.live,
+        winners=(match.state.winners or []) if match else [],
+        state=game.view_for(match.state, viewer) if match else _before_the_start(table),
+        due=game.due(live.state) if live else [],
+        moves=[move.as_json() for move in game.legal(live.state, viewer)] if live and viewer else [],
+        requests=[{"by": asked.by, **asked.move} for asked in table.requests],
+        match=match.id if match else None,
+        commitment=commitment_to(match.seed) if match else None,
+        corrected=match is not None and match.corrected,
+        paused=live is not None and table.halted,
+        locked=table.locked,
+        private=table.private,
+        board=table.board_path,
+    )
+
+
+def _before_the_start(table: Table) -> Json:
+    """A game that is started by one of its own moves has a state before that move."""
+    game = table.game
+    if not game.opening:
+        return {}
+    state, _ = game.start([seat.id for seat in table.seats], game.read_options(table.options), ListedDice([]))
+    return game.view(state)
+
+
+@routes.post("/tables")
+@described("Make a table, with the caller seated as its host", NewTable, TableView, 201)
+def make_table() -> Response:
+    def work(call: Call) -> TableView:
+        change, wanted = call.change, convert(call.body, NewTable, "The table")
+        table = change.new_table(call.player.id, wanted.game, wanted.options or {})
+        table.private = wanted.private
+        change.act(table, call.actor, Join())
+        rate = rates.per_minute(change.settings.token_tables_per_minute, "new tables a token")
+        change.spend(f"tables {call.token.id}", rate)
+        return view(table, call.player.id)
+
+    return change_once(work, 201)
+
+
+_EVERY_MOVE = [kind for kind, _, _ in actions.ACTIONS.values()] + [k for game in GAMES.values() for k in game.moves]
+
+
+@routes.post("/tables/<code>/moves")
+@described("Make a game move or a table action", _EVERY_MOVE, TableView)
+def make_move(code: str) -> Response:
+    def work(call: Call) -> TableView:
+        table = call.change.table(code)
+        call.change.act(table, call.actor, call.body)
+        return view(table, call.player.id)
+
+    return change_once(work)
+
+
+@routes.get("/tables/<code>")
+@described("Read a table", None, TableView)
+def read_table(code: str) -> Response:
+    viewer, code = reader(), read_code(code)
+    with referee().store.read() as db:
+        table = tables.load(db, code)
+    if table is None:
+        raise no_such_table(code)
+    return respond(view(table, viewer))
+
+
+@routes.get("/tables/<code>/record")
+@described("The record of the table's latest match, less anything still hidden", None, Json)
+def read_record(code: str) -> Response:
+    viewer, code = reader(), read_code(code)
+    with referee().store.read() as db:
+        match = matches.latest(db, code)
+        if match is None:
+            raise NotFound(f"No match has been played at a table with the code {code}.")
+        return respond(records.export(db, match, viewer))

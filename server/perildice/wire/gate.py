@@ -1,0 +1,105 @@
+"""Checks who a request is from. Nothing here answers 5xx: five of those in a minute silence a script."""
+
+import contextlib
+import dataclasses
+import logging
+
+from perildice.errors import Malformed, Refused, TooFast, Unavailable
+from perildice.referee import Referee, rates
+from perildice.store import credentials, presence, tables
+from perildice.store.credentials import Kit
+from perildice.wire import signing
+from perildice.wire.request import Request, split_body
+from perildice.wire.signing import line
+from perildice.wire.terminal import Terminal
+
+CLOCK_SKEW = 300
+NOTE_REFUSALS_EVERY = 5
+
+# Why a request was turned away, in words for the host.
+REFUSALS = {
+    "unsigned": "A request came without a signature. It was not from one of these scripts, or a proxy cut it short.",
+    "unknown_kit": "A script from a kit that this server does not know called. Paste in a script from this server.",
+    "bad_signature": "A signature was wrong. The script's keys were edited, or something altered the request.",
+    "wrong_clock": "A script's clock was over five minutes from ours. It adapts, but check this machine's time.",
+    "revoked": "A script from a revoked kit called. Hand out scripts from a kit that is in use.",
+    "malformed": "A signed request lacked something that every script sends. The script may have been edited.",
+}
+_REVOKED = "This copy has been retired. Ask the host for a new one, or touch a newer die to be given a HUD."
+_CANNOT_SAVE = "The game server cannot save just now.\nNothing is lost: play goes on when it can."
+
+log = logging.getLogger(__name__)
+
+
+class Gate:
+    def __init__(self, referee: Referee) -> None:
+        self.referee = referee
+        self._kits: dict[str, Kit] = {}  # keys never change, so a reply can be signed while the database is down
+        self._noted_at: dict[str, float] = {}
+        self._rate = rates.per_second(referee.settings.script_requests_per_second, "requests a script")
+
+    def answer(self, body: bytes, shard: str) -> tuple[int, bytes]:
+        signed, tag, fields = split_body(body)
+        try:
+            kit = self._find_kit(fields.get("kit", ""))
+        except Unavailable:
+            return 429, b"The database is unavailable.\n"
+        if kit is None or not signing.is_signed(kit, signed, tag):
+            return self._turn_away("unsigned" if not signed else "bad_signature" if kit else "unknown_kit", 401)
+        try:
+            request = Request(fields, shard)
+        except Malformed:
+            return self._turn_away("malformed", 400)
+        return 200, signing.signed_reply(kit, request.id, self._lines_for(request, kit))
+
+    def _lines_for(self, request: Request, kit: Kit) -> str:
+        now = self.referee.clock()
+        if abs(request.integer("time") - now) > CLOCK_SKEW:
+            self._note("wrong_clock")
+            return line("again", 0) + line("time", int(now))
+        try:
+            self.referee.local_rates.spend(request.script, self._rate, now)
+            return self._from_terminal(request, kit, now)
+        except TooFast as refusal:
+            return line("again", 5) + line("trouble", refusal)
+        except Unavailable as error:
+            log.warning("a script was asked to try again: %s", error)
+            return line("again", 5) + line("trouble", _CANNOT_SAVE)
+        except Refused as refusal:
+            self._note("malformed")
+            return line("trouble", refusal) + line("poll", 60)
+        except Exception:
+            log.exception("failed to answer a script's %s", request.event[:20])
+            return line("trouble", "The game server hit a fault. Touch to try again.") + line("poll", 35)
+
+    def _from_terminal(self, request: Request, kit: Kit, now: float) -> str:
+        with self.referee.store.read() as db:
+            row = tables.versions_for_poll(db, kit.id, None if request.is_die else request.owner, request.memo.table)
+            revoked_at, dated, player_version, table_version = row or (now, kit.dated, None, None)
+            if dated != kit.dated:
+                kit = self._kits[kit.id] = credentials.kit(db, kit.id) or dataclasses.replace(kit, dated=dated)
+        if revoked_at is not None:
+            self._note("revoked")
+            board = line("board", "", 0, 0, "", "<0.6,0.6,0.6>", "", _REVOKED.replace(". ", ".\n"))
+            return board + line("tell", request.owner, _REVOKED) + line("stop", _REVOKED)
+        lines = Terminal(self.referee, request, kit, self._find_kit).answer(now, player_version, table_version)
+        return f"{signing.notice(kit)}\n{lines}" if request.integer("dated") < dated else lines
+
+    def _find_kit(self, kit_id: str) -> Kit | None:
+        if kit_id not in self._kits and kit_id.isalnum() and kit_id.isascii():
+            with self.referee.store.read() as db:
+                if kit := credentials.kit(db, kit_id):
+                    self._kits[kit_id] = kit
+        return self._kits.get(kit_id)
+
+    def _turn_away(self, reason: str, status: int) -> tuple[int, bytes]:
+        self._note(reason)
+        return status, f"{REFUSALS[reason]}\n".encode()
+
+    def _note(self, reason: str) -> None:
+        """Seldom enough that strangers cannot keep the database busy."""
+        now = self.referee.clock()
+        if now - self._noted_at.get(reason, 0) >= NOTE_REFUSALS_EVERY:
+            self._noted_at[reason] = now
+            with contextlib.suppress(Unavailable):
+                self.referee.change(lambda change: presence.note_refusal(change.db, reason, now))

@@ -1,0 +1,56 @@
+"""The two things that a script keeps for the server and returns unread: its memo, and each dialog's token."""
+
+import msgspec
+from msgspec import Struct
+
+from perildice.screens.model import Dialog
+
+
+class Memo(Struct, array_like=True):
+    """What a script has been shown. Scripts keep these across upgrades, so fields may only be added, at the end."""
+
+    table: str = ""
+    version: int | None = -1
+    player_version: int | None = -1
+    line: int = 0
+    note: int = 0
+    prompts: dict[str, str] = {}
+    seen_at: int = 0  # when its presence was last written
+    slow_at: int = 0  # when its pace of polling should drop, or 0
+    spot: str = ""  # a HUD's attachment point, or a digest of a die's place and group
+    party: bool = False  # the die is showing particles
+
+
+class Token(Struct, array_like=True):
+    guard: str = "?"
+    typed: str = ""
+    commands: dict[str, str] = {}  # by label, less those that `typed` and the label would give anyway
+
+    def command_for(self, answer: str) -> str:
+        return self.commands.get(answer) or f"{self.typed} {answer}"
+
+
+_decode_memo, _decode_token = msgspec.json.Decoder(Memo).decode, msgspec.json.Decoder(Token).decode
+
+
+def write(kept: Memo | Token) -> str:
+    return msgspec.json.encode(kept).decode()
+
+
+def read_memo(text: str) -> Memo:
+    try:
+        return _decode_memo(text)
+    except msgspec.DecodeError:
+        return Memo()
+
+
+def read_token(text: str) -> Token:
+    try:
+        return _decode_token(text)
+    except msgspec.DecodeError:
+        return Token()
+
+
+def token_for(dialog: Dialog, guard: str) -> Token:
+    plain = f"{dialog.typed} " if dialog.typed else ""
+    return Token(guard, dialog.typed, {label: does for label, does in dialog.buttons if does != plain + label.lower()})

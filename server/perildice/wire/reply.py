@@ -1,0 +1,160 @@
+"""Writes a Screen as the lines that a script carries out, within the size of one reply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from perildice.screens import boards
+from perildice.screens.limits import CHAT, FLOATING_TEXT, fit, size
+from perildice.screens.model import Board, Mood, Offer, Said, Screen
+from perildice.screens.presenter import Stage
+from perildice.store.credentials import Kit
+from perildice.table.model import Table
+from perildice.text import cut
+from perildice.wire import looks, memo, signing
+from perildice.wire.memo import Memo
+from perildice.wire.request import Request
+from perildice.wire.signing import fields, line
+
+HARD_LIMIT = 4096 - signing.TAG_LENGTH - 250  # room for a notice
+COMFORTABLE = 2400  # a script holds two copies of a reply, in UTF-16; what can wait for the next one does
+MAX_RELAY = 1023
+MOST_GUEST_DIALOGS = 2  # each sleeps the die for a second, in which nobody's answer is sent
+BRISK, SLOW = 3, 35
+QUIET_AFTER = 120  # a table where no match is running slows down after this long
+NUDGE_EPOCH = 1_600_000_000
+DEFAULT_SPEAKER = "Peril Dice"
+
+_COLOURS = {mood: looks.vector(mood.value) for mood in Mood}
+
+
+@dataclass(slots=True)
+class Audience:
+    """Who a reply is for, and what has to be known to write it."""
+
+    request: Request
+    kit: Kit
+    find_kit: Callable[[str], Kit | None]
+    now: float
+    table: Table | None
+    player_version: int | None = None
+    note_count: int = 0
+
+
+def write(screen: Screen, to: Audience, lead: str = "") -> str:
+    """`lead` is carried out first. Relays and text go before dialogs, which put the script to sleep."""
+    request, table = to.request, to.table
+    kept = _memo_after(screen, to)
+    head = lead + _board_lines(screen, to)
+    if request.is_die and screen.celebrate != request.memo.party and (screen.celebrate or (table and table.live_match)):
+        head += looks.CONFETTI if screen.celebrate else looks.NO_PARTICLES
+        kept.party = screen.celebrate
+    tail = "".join(line("open", link.player, cut(link.text, 200), to.kit.url + link.path) for link in screen.links)
+    if screen.gift_for:
+        tail += line("give", screen.gift_for, request.text("gift"))
+
+    used, unfinished = size(head + tail) + size(memo.write(kept)) + 80, False
+    offers = ""
+    for count, offer in enumerate(screen.offers):
+        text = _dialog_line(offer)
+        if count and (count >= MOST_GUEST_DIALOGS or used + size(text) > COMFORTABLE):
+            unfinished = True
+            break
+        offers, used = offers + text, used + size(text) + 60
+        if offer.id:
+            kept.prompts[offer.player] = offer.id
+    chat = ""
+    for count, said in enumerate(screen.lines):
+        text = _chat_line(said)
+        if used + size(text) > (COMFORTABLE if count and said.source != "reply" else HARD_LIMIT):
+            _leave_for_later(kept, screen.lines[count:])
+            unfinished = True
+            break
+        chat, used = chat + text, used + size(text)
+    pace = BRISK if kept.slow_at or _is_running(table) else SLOW
+    if unfinished:
+        kept.version, pace = -1, 0
+    return head + chat + line("memo", memo.write(kept)) + line("poll", pace) + offers + tail
+
+
+def _is_running(table: Table | None) -> bool:
+    return table is not None and table.live_match is not None and not table.halted
+
+
+def _memo_after(screen: Screen, to: Audience) -> Memo:
+    old, table = to.request.memo, to.table
+    kept = Memo("", None, to.player_version, 0, to.note_count, dict(old.prompts), old.seen_at, 0, old.spot, old.party)
+    if table:
+        kept.table, kept.version, kept.line = table.code, table.version, table.line_count
+        quiet_at = int(max(table.active_at, table.ended_at)) + QUIET_AFTER
+        kept.slow_at = quiet_at if table.seats and not _is_running(table) and to.now < quiet_at else 0
+        if to.request.is_die:
+            kept.prompts = {guest: shown for guest, shown in kept.prompts.items() if table.seat(guest)}
+    return kept
+
+
+def _leave_for_later(kept: Memo, lines: list[Said]) -> None:
+    for said in lines:
+        if said.source == "table":
+            kept.line = min(kept.line, said.number - 1)
+        elif said.source == "note":
+            kept.note = min(kept.note, said.number - 1)
+
+
+def _board_lines(screen: Screen, to: Audience) -> str:
+    """A board's number is twice its table's version. The odd number before it is the board of a spinning die."""
+    board, request = screen.board, to.request
+    number = 2 * board.version
+    on_show = request.integer("board") if request.text("table") == board.table else 0
+    # Only a restored backup takes a table back in time. Scripts ignore an older board until told of another table.
+    lines = _board_line(boards.NO_TABLE, 0) if on_show > number else ""
+    # The script that is behind is the first to know: the mover's, or the first to poll after a clock's move.
+    table = to.table if board.table and on_show < number - 1 else None
+    if screen.suspense:
+        text = cut(screen.suspense.text, FLOATING_TEXT - 1 - boards.LOBBY_OWN_LINE)
+        if table:
+            lines += _relay(to, table, fields(board.table, number - 1, text) + "|roll|<1,1,1>" * (1 + len(table.seats)))
+        lines += _board_line(Board(board.table, 0, board.seat, "roll", Mood.IDLE, "", text), number - 1)
+        pause = line("pause", f"{screen.suspense.seconds:.1f}")
+        lines += looks.SPIN + pause + looks.REST if request.is_die else pause
+    if table:
+        slots = zip([None, *table.seats], boards.moods(Stage[Any](table)), strict=True)
+        seats = "".join([f"|{boards.prompt_id(table, seat)}|{_COLOURS[mood]}" for seat, mood in slots])
+        lines += _relay(to, table, fields(board.table, number, board.text) + seats)
+    return lines + _board_line(board, number)
+
+
+def _board_line(board: Board, number: int) -> str:
+    own_line = f"{board.own_line}\n" if board.own_line else ""
+    return line("board", board.table, number, board.seat, board.prompt, _COLOURS[board.mood], own_line, board.text)
+
+
+def _relay(to: Audience, table: Table, signed: str) -> str:
+    room = (MAX_RELAY - size(signed) - len("relay||")) // signing.RELAY_TAG_LENGTH
+    kits = [kit for kit in map(to.find_kit, table.kits[-room:] if room > 0 else ()) if kit]
+    return signing.relay(kits, signed) if kits else ""
+
+
+def nudge(kit: Kit, player: str, now: float) -> str:
+    """A relay that only makes one player's HUD ask the server. Its number is the time, made to fit 31 bits."""
+    return signing.relay([kit], fields(player, int(now) - NUDGE_EPOCH))
+
+
+def _chat_line(said: Said) -> str:
+    if said.to:
+        return line("tell", said.to, cut(said.text, CHAT))
+    speaker = said.speaker
+    if speaker.isascii() and 0 < len(speaker) < 64 and "|" not in speaker:
+        return line("say", speaker, cut(said.text, CHAT))
+    # An object's name is ASCII, so any other name goes in the text.
+    text = said.text if said.text.startswith(speaker) else f"{speaker}: {said.text}"
+    return line("say", DEFAULT_SPEAKER, cut(text, CHAT))
+
+
+def _dialog_line(offer: Offer) -> str:
+    dialog = fit(offer.dialog)
+    labels = [button.label for button in dialog.buttons]
+    # llDialog fills its rows from the bottom, and leaves the top one short.
+    rows = [labels[max(0, end - 3) : end] for end in range(len(labels), 0, -3)]
+    token = memo.write(memo.token_for(dialog, offer.guard))
+    return line("dialog", offer.player, token, dialog.prompt, *(label for row in rows for label in row))

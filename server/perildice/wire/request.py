@@ -1,0 +1,87 @@
+"""Reads a script's request. Fields that are unknown are skipped, and those that are missing have defaults."""
+
+import math
+import re
+from urllib.parse import unquote_plus
+
+from perildice.errors import Malformed
+from perildice.table.model import Place
+from perildice.text import one_line, read_uuid
+from perildice.wire.memo import Memo, read_memo
+
+MAX_REQUEST = 12_288
+NULL_KEY = "00000000-0000-0000-0000-000000000000"
+PERM_MODIFY = 0x4000
+HUD_POINTS = range(31, 39)
+
+_ID = re.compile(r"[A-Za-z0-9-]{8,64}")
+_INTEGER = re.compile(r"-?[0-9]{1,12}")
+_NO_NAMES = ("", "???", "Loading...", "(Loading...)")
+
+
+class Request:
+    """Fields are unescaped only when asked for, since most polls need few of them."""
+
+    __slots__ = ("_fields", "event", "id", "is_die", "memo", "owner", "shard")
+
+    def __init__(self, fields: dict[str, str], shard: str) -> None:
+        self._fields, self.shard = fields, shard
+        self.id, self.event = self.text("id"), self.text("event")
+        if not _ID.fullmatch(self.id):
+            raise Malformed("The request has no id.")
+        self.is_die = fields.get("role") == "die"
+        self.owner = self.key("owner")
+        self.memo: Memo = read_memo(self.text("memo"))
+
+    def text(self, name: str) -> str:
+        return unquote_plus(self._fields.get(name, ""))
+
+    def integer(self, name: str) -> int:
+        text = self.text(name)
+        return int(text) if _INTEGER.fullmatch(text) else 0
+
+    def key(self, name: str) -> str:
+        key = read_uuid(self.text(name))
+        if key is None:
+            raise Malformed(f"The request's {name} is not a UUID.")
+        return key
+
+    def names(self, prefix: str) -> tuple[str, str]:
+        """A display name and a login name. The platform gives either as blank or "Loading..." at times."""
+        name, login = self.text(f"{prefix}_name"), self.text(f"{prefix}_login")
+        login = "" if login in _NO_NAMES else login.removesuffix(" Resident")
+        return "" if name in _NO_NAMES else name, login
+
+    @property
+    def script(self) -> str:
+        """What its presence is kept under. A HUD's own key is new each time that it is worn."""
+        return self.key("object") if self.is_die else self.owner
+
+    @property
+    def group(self) -> str | None:
+        group = read_uuid(self.text("group"))
+        return None if group == NULL_KEY else group
+
+    @property
+    def keys_readable(self) -> bool:
+        return bool(self.integer("rights") & PERM_MODIFY)
+
+    @property
+    def place(self) -> Place:
+        corner = self._vector("corner")
+        region = one_line(f"{self.shard[:20]}/{self.text('region')[:64]}/{corner[0]:.0f},{corner[1]:.0f}")
+        return Place(region, *self._vector("position"))
+
+    def _vector(self, name: str) -> tuple[float, float, float]:
+        try:
+            x, y, z = (round(float(part), 1) for part in self.text(name).strip("<>").split(","))
+        except (ValueError, OverflowError):
+            return 0, 0, 0
+        return (x, y, z) if math.isfinite(x + y + z) and abs(x) + abs(y) + abs(z) < 1e10 else (0, 0, 0)
+
+
+def split_body(body: bytes) -> tuple[bytes, bytes, dict[str, str]]:
+    """The signed part, its tag, and its fields as they were sent."""
+    signed, _, tag = body.rpartition(b"&tag=")
+    pairs = (pair.partition("=") for pair in signed.decode(errors="replace").split("&"))
+    return signed, tag, {name: value for name, _, value in pairs}

@@ -1,0 +1,50 @@
+"""Tags and fields. Each kind of message has its own prefix, so that none can pass for another."""
+
+import hashlib
+import hmac
+
+from perildice.store.credentials import Kit
+
+RELAY_CHANNEL = -7364501
+TAG_LENGTH = 64
+RELAY_TAG_LENGTH = 32  # a relay carries one for each kit, within one chat line
+
+# OpenSimulator would turn the other line ends into newlines, and so break the tag.
+_ESCAPES = str.maketrans({"%": "%25", "|": "%7C", "\n": "%0A", **dict.fromkeys("\r\f\x85\u2028\u2029\x00", " ")})
+
+
+def tag(kit: Kit, message: bytes) -> str:
+    inner = hashlib.sha256(kit.key_1.encode() + message).hexdigest()
+    return hashlib.sha256((kit.key_2 + inner).encode()).hexdigest()
+
+
+def is_signed(kit: Kit, body: bytes, given: bytes) -> bool:
+    return hmac.compare_digest(tag(kit, b"request|" + body).encode(), given)
+
+
+def signed_reply(kit: Kit, request_id: str, lines: str) -> bytes:
+    body = lines.encode()
+    return body + tag(kit, f"reply|{request_id}|{hashlib.sha256(body).hexdigest()}".encode()).encode()
+
+
+def fields(*values: object) -> str:
+    return "|".join([str(value).translate(_ESCAPES) for value in values])
+
+
+def line(*values: object) -> str:
+    return fields(*values) + "\n"
+
+
+def notice(kit: Kit) -> str:
+    """Gives the kit's scripts its present address."""
+    signed = fields(kit.dated, kit.url)
+    return f"moved|{tag(kit, f'notice|{signed}'.encode())}|{signed}"
+
+
+def notice_to_paste(kit: Kit) -> str:
+    return f"/{RELAY_CHANNEL} {notice(kit)}"
+
+
+def relay(kits: list[Kit], signed: str) -> str:
+    tags = "".join(tag(kit, f"relay|{signed}".encode())[:RELAY_TAG_LENGTH] for kit in kits)
+    return f"relay|{tags}|{signed}\n"

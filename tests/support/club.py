@@ -1,0 +1,181 @@
+"""A server, a simulated region and a kit, with the steps that players take there."""
+
+import re
+from random import Random
+
+from perildice import kits
+from perildice.record import record_from, verify
+from perildice.referee import Referee, records, ticker
+from perildice.screens import boards
+from perildice.screens.presenter import Stage
+from perildice.settings import Settings
+from perildice.store import matches, open_store, players, tables
+from perildice.web.app import create_app
+from tests.region import SECOND_LIFE, Item, World, WsgiBackend
+
+HOST = "dice.example"
+URL = f"https://{HOST}"
+NAMES = ("Ann", "Bob", "Cat", "Dan", "Eve", "Fay", "Gus", "Hal", "Ivy", "Jon")
+TICK = 0.25
+
+
+class Club:
+    """The server runs in this process, on the region's clock. With `backend`, that answers the scripts instead."""
+
+    def __init__(self, folder, profile=SECOND_LIFE, seed=0, backend=None, settings=None, **world_options):
+        self.world = World(profile, seed, **world_options)
+        self.settings = settings or Settings(data=str(folder))
+        self.rng = Random(seed)
+        self.backend, self.running = backend, False
+        self.start_server()
+        self.world.every(TICK, self._tick)
+        self.kit = self.make_kit("main")
+
+    def start_server(self):
+        self.referee = Referee(open_store(self.settings), self.settings, lambda: self.world.now, self.rng)
+        self.app = create_app(self.referee)
+        self.world.host(HOST, self.backend or WsgiBackend(self.app))
+        self.running = True
+
+    def stop_server(self):
+        self.world.unhost(HOST)
+        self.referee.store.close()
+        self.running = False
+
+    def close(self):
+        self.referee.store.close()
+
+    def _tick(self):
+        if self.running and not self.backend:
+            ticker.tick(self.referee)
+
+    def make_kit(self, name, url=URL):
+        return self.referee.change(lambda change: kits.make_kit(change.db, name, url, change.now))
+
+    def make_token(self, name="test"):
+        return self.referee.change(lambda change: kits.make_token(change.db, name, change.now))
+
+    # Objects and people
+
+    def hud_item(self, kit=None, **options):
+        return Item("Peril Dice HUD", kits.render("hud", kit or self.kit), **options)
+
+    def die_item(self, kit=None, **options):
+        return Item("Peril Dice", kits.render("die", kit or self.kit), contents=[self.hud_item(kit)], **options)
+
+    def player(self, name, kit=None, **where):
+        """An avatar who wears a HUD that has made contact."""
+        avatar = self.world.avatar(name if " " in name else f"{name} Resident", **where)
+        avatar.wear(self.hud_item(kit))
+        self.world.run_until(lambda: avatar.hud.text and "Connecting" not in avatar.hud.text)
+        return avatar
+
+    def rez_die(self, owner, position=None, kit=None):
+        die = owner.rez(self.die_item(kit), position)
+        self.world.run_until(lambda: "table" in die.text.lower())
+        return die
+
+    def table_of(self, count, game="peril", names=NAMES, **rules):
+        """Avatars seated at one new table. The first is its host. There is no suspense unless asked for."""
+        seated = [self.player(name) for name in names[:count]]
+        self.command(seated[0], f"new {game}")
+        for option, value in {"suspense": 0, **rules}.items():
+            self.command(seated[0], f"rules {option} {value}")
+        for avatar in seated[1:]:
+            self.command(avatar, f"join {self.table(seated[0]).code}")
+        return seated
+
+    def match_of(self, count, game="peril", names=NAMES, **rules):
+        seated = self.table_of(count, game, names, **rules)
+        self.command(seated[0], "start yes")
+        assert self.table(seated[0]).live_match, seated[0].chat[-1]
+        return seated
+
+    # Steps. Each waits long enough for the answer and for a dialog's sleep.
+
+    def settle(self, seconds=2.5):
+        self.world.run(seconds)
+
+    def command(self, avatar, text):
+        avatar.say(text, 7)
+        self.settle()
+
+    def touch(self, avatar, prim=None):
+        avatar.touch(prim or avatar.hud)
+        self.settle()
+
+    def click(self, avatar, *labels):
+        for label in labels:
+            avatar.click(label)
+            self.settle()
+
+    def type(self, avatar, text):
+        avatar.type(text)
+        self.settle()
+
+    def menu(self, avatar, *labels):
+        """Touches the HUD, then follows the buttons."""
+        self.touch(avatar)
+        self.click(avatar, *labels)
+
+    def play_out(self, seated, die=None, timeout=3000):
+        """Plays Peril Dice to its end by Quick Pick, rolling at the die if there is one."""
+        code = self.table(seated[0]).code
+        for _ in range(timeout * 2):
+            if not self.table(code).live_match:
+                self.settle(5)
+                return
+            for avatar in seated:
+                answer_peril(avatar, die)
+            self.world.run(0.5)
+        raise AssertionError(f"The match did not end.\n{self.world.describe()}")
+
+    # What the server holds
+
+    def table(self, avatar_or_code):
+        with self.referee.store.read() as db:
+            code = avatar_or_code
+            if hasattr(code, "key"):
+                code = players.load(db, str(code.key)).table_code
+            return tables.load(db, code) if code else None
+
+    def state(self, avatar):
+        return self.table(avatar).match.state
+
+    def record(self, avatar_or_code, viewer=None):
+        code = avatar_or_code if isinstance(avatar_or_code, str) else self.table(avatar_or_code).code
+        with self.referee.store.read() as db:
+            return records.export(db, matches.latest(db, code), viewer)
+
+    def verified_record(self, avatar_or_code):
+        record = self.record(avatar_or_code)
+        verify(record_from(record))
+        return record
+
+    def board_due_to(self, avatar):
+        table = self.table(avatar)
+        return boards.board_for(Stage(table), str(avatar.key)) if table and not table.closed else boards.NO_TABLE
+
+    def assert_huds_are_right(self, avatars):
+        for avatar in avatars:
+            board = self.board_due_to(avatar)
+            assert avatar.hud.text == "\n".join(filter(None, [board.own_line, board.text])), avatar
+            assert tuple(round(part, 2) for part in avatar.hud.colour) == board.mood.value, avatar
+        assert self.world.faults == []
+
+
+def answer_peril(avatar, die=None):
+    dialog = avatar.dialog
+    if dialog and "Type..." in dialog.buttons:
+        avatar.click("Quick Pick")
+    elif dialog and "Everybody has picked" in dialog.text:
+        if die:
+            avatar.ignore()
+            avatar.touch(die)
+        else:
+            avatar.click("Roll")
+
+
+def heard(avatar, pattern):
+    """The chat lines that the avatar has seen with this regular expression in them."""
+    return [line.text for line in avatar.chat if re.search(pattern, line.text)]

@@ -1,0 +1,105 @@
+"""`perildice serve` as a real process, and a client for its API."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import requests
+
+COMMAND = [sys.executable, "-m", "perildice"]
+
+
+def environment(**settings):
+    """The machine's own PERILDICE_ settings must not reach a test."""
+    clean = {name: value for name, value in os.environ.items() if not name.startswith("PERILDICE_")}
+    return clean | {f"PERILDICE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def run(*arguments, **settings):
+    command = [*COMMAND, *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=environment(**settings), timeout=120)
+
+
+class Server:
+    """Keyword arguments are settings, such as `database_url`. It keeps its port across restarts."""
+
+    def __init__(self, folder, workers=2, port=0, **settings):
+        self.folder, self.workers, self.port = Path(folder), workers, port
+        self.settings = {"data": self.folder / "data", **settings}
+        self.log_path = self.folder / "server.log"
+        self.process = None
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        command = [*COMMAND, "serve", "--port", str(self.port), "--workers", str(self.workers)]
+        with self.log_path.open("ab") as log:
+            since = len(self.log)
+            self.process = subprocess.Popen(
+                command, stdout=log, stderr=log, env=environment(**self.settings), start_new_session=True
+            )
+        deadline = time.monotonic() + 60
+        while not (found := re.search(r"serving at (http://127\.0\.0\.1:(\d+))", self.log[since:])):
+            assert self.process.poll() is None and time.monotonic() < deadline, self.log
+            time.sleep(0.02)
+        self.url, self.port = found[1], int(found[2])
+        requests.get(f"{self.url}/healthz", timeout=60)
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process and self.process.poll() is None:
+            (os.killpg if how == signal.SIGKILL else os.kill)(self.process.pid, how)
+            self.process.wait(30)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    @property
+    def log(self):
+        return self.log_path.read_text(errors="replace")
+
+    def run(self, *arguments):
+        return run(*arguments, **self.settings)
+
+    def token(self, name="test"):
+        return self.run("token", name).stdout.strip()
+
+
+class Caller:
+    """One player, through /api/v1."""
+
+    def __init__(self, url, token, name=None, player=None):
+        self.url, self.id = f"{url}/api/v1", player or str(uuid.uuid4())
+        self.session = requests.Session()
+        self.session.headers.update({"Authorization": f"Bearer {token}", "Player": self.id})
+        if name:
+            self.session.headers["Player-Name"] = requests.utils.quote(name)
+
+    def get(self, path):
+        return self.session.get(self.url + path, timeout=30)
+
+    def post(self, path, body, key=None):
+        return self.session.post(self.url + path, json=body, headers={"Idempotency-Key": key}, timeout=30)
+
+    def make_table(self, game="peril", **options):
+        reply = self.post("/tables", {"game": game, "options": options})
+        assert reply.status_code == 201, reply.text
+        return reply.json()["code"]
+
+    def move(self, code, move, **fields):
+        reply = self.post(f"/tables/{code}/moves", {"move": move, **fields})
+        assert reply.status_code == 200, reply.text
+        return reply.json()
+
+    def table(self, code):
+        return self.get(f"/tables/{code}").json()
