@@ -32,6 +32,7 @@ class Visit:
     lines: list[Said] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     gift: bool = False
+    afterwards: list[Callable[[], str]] = field(default_factory=list)
 
     @property
     def table(self) -> Table | None:
@@ -57,6 +58,18 @@ class Visit:
     def say(self, speaker: str, text: str) -> None:
         """In local chat."""
         self.lines += [Said(line, None, speaker) for line in chat_lines(text)]
+
+    def later(self, work_out: Callable[[], str]) -> None:
+        """Tells them a slow answer, worked out after the commit so that no move waits for it.
+
+        It is for commands that change nothing: no receipt is kept, so that a lost reply is worked out again.
+        """
+        self.afterwards.append(work_out)
+        self.change.needs_receipt = False
+
+    def later_lines(self) -> list[Said]:
+        """Call this once the change is committed."""
+        return [Said(line, self.player.id) for work_out in self.afterwards for line in chat_lines(work_out())]
 
     def link(self, text: str, path: str) -> None:
         self.links.append(Link(self.player.id, text, path))

@@ -36,6 +36,7 @@ class Change:
     def __init__(self, db: Db, settings: Settings, now: float, rng: Random, nonce: str) -> None:
         self.db, self.settings, self.now, self.rng, self.nonce = db, settings, now, rng, nonce
         self.nudged: list[str] = []  # players whose HUDs should ask for news at once
+        self.needs_receipt = True
         self._tables: dict[str, Table] = {}
         self._listings: dict[str, object] = {}
         self._players: dict[str, Player] = {}

@@ -56,7 +56,8 @@ class Referee:
                 reply = receipts.find(change.db, request)
                 if reply is None:
                     reply = answer(change)
-                    receipts.add(change.db, request, reply, change.now)
+                    if change.needs_receipt:
+                        receipts.add(change.db, request, reply, change.now)
                 return reply
 
             return answer_once

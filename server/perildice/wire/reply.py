@@ -77,6 +77,15 @@ def write(screen: Screen, to: Audience, lead: str = "") -> str:
     return head + chat + line("memo", memo.write(kept)) + line("poll", pace) + offers + tail
 
 
+def with_chat(lines: str, chat: list[Said]) -> str:
+    """Puts as much of the chat as fits before a reply that is written already."""
+    added = ""
+    for text in map(_chat_line, chat):
+        if size(added + text + lines) <= HARD_LIMIT:
+            added += text
+    return added + lines
+
+
 def _is_running(table: Table | None) -> bool:
     return table is not None and table.live_match is not None and not table.halted
 

@@ -36,12 +36,14 @@ _WRONG_POINT = "This belongs on your screen. Detach it, right-click it in your i
 class Terminal:
     def __init__(self, referee: Referee, request: Request, kit: Kit, find_kit: Callable[[str], Kit | None]) -> None:
         self.referee, self.request, self.kit, self.find_kit = referee, request, kit, find_kit
+        self.visit: Visit | None = None
 
     def answer(self, now: float, player_version: int | None, table_version: int | None) -> str:
         request, kept = self.request, self.request.memo
         if request.event in CLICKS:
             receipt = f"{self.kit.id} {request.owner} {request.id}"
-            return self.referee.once(receipt, self._click, self._refuse, request.id).body
+            lines = self.referee.once(receipt, self._click, self._refuse, request.id).body
+            return reply.with_chat(lines, self.visit.later_lines()) if self.visit else lines
         if not request.is_die and not request.integer("point"):
             return self._not_worn()
         if request.event in ("hello", "arrive"):
@@ -101,7 +103,7 @@ class Terminal:
 
     def _click(self, change: Change) -> Reply:
         request = self.request
-        visit = self._visit(change)
+        self.visit = visit = self._visit(change)
         if request.event == "touch":
             (touching.touch_die if request.is_die else touching.touch_hud)(visit)
         elif request.event == "command":
@@ -113,7 +115,7 @@ class Terminal:
         return Reply(200, self._finish(visit))
 
     def _refuse(self, change: Change, refusal: Refused) -> Reply:
-        visit = self._visit(change)
+        self.visit = visit = self._visit(change)
         dispatch.refuse(visit, refusal)
         return Reply(200, self._finish(visit))
 
