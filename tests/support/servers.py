@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -18,6 +19,20 @@ def environment(**settings):
     """The machine's own PERILDICE_ settings must not reach a test."""
     clean = {name: value for name, value in os.environ.items() if not name.startswith("PERILDICE_")}
     return clean | {f"PERILDICE_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=60):
+    """Returns what the condition gave, once that is true."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It did not happen in time."
+        time.sleep(0.03)
+    return result
 
 
 def run(*arguments, **settings):
