@@ -66,7 +66,19 @@ class Rolled(Struct, kw_only=True):
     faces: list[int]
     total: int
     comment: str
-    text: str  # "4d6kh3 + 1: [6, 5, (1), 4] + 1 = 16 (strength)"
+
+    @property
+    def text(self) -> str:
+        return self.line(self.comment)
+
+    def line(self, comment: str) -> str:
+        """As in "4d6kh3 + 1: [6, 5, (1), 4] + 1 = 16 (strength)". Chat wants the comment defused first."""
+        shown = _signed([(term.sign, _show(term)) for term in self.terms])
+        return f"{self.formula}: {shown} = {self.total}" + (f" ({comment})" if comment else "")
+
+
+def looks_like_dice(typed: str) -> bool:
+    return re.match(r"[-+0-9\s]*d\s*[0-9%]", typed, re.IGNORECASE) is not None
 
 
 def parse(typed: str) -> Formula:
@@ -96,16 +108,12 @@ def roll(typed: str, dice: Dice) -> Rolled:
     """Faces are drawn from left to right, and none is drawn for a roll that is refused."""
     formula = parse(typed)
     terms = [_roll_term(term, dice) for term in formula.terms]
-    total = sum(term.value for term in terms)
-    written = _signed([(term.sign, term.term) for term in terms])
-    shown = _signed([(term.sign, _show(term)) for term in terms])
     return Rolled(
-        formula=written,
+        formula=_signed([(term.sign, term.term) for term in terms]),
         terms=terms,
         faces=[face for term in terms for face in term.faces],
-        total=total,
+        total=sum(term.value for term in terms),
         comment=formula.comment,
-        text=f"{written}: {shown} = {total}" + (f" ({formula.comment})" if formula.comment else ""),
     )
 
 

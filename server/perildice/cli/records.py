@@ -8,6 +8,7 @@ import click
 from perildice import record
 from perildice.cli.base import data_option, main
 from perildice.odds import odds_at
+from perildice.roll_record import verify_saved
 from perildice.text import counted
 
 record_file = click.argument("file", type=click.File("rb"))
@@ -37,11 +38,11 @@ def odds(file: BinaryIO) -> None:
 
 @main.command()
 @record_file
-@click.option("--commitment", metavar="HEX", help="The commitment that was said in chat when the match began.")
+@click.option("--commitment", metavar="HEX", help="The commitment said in chat at the start, or with a secret roll.")
 @data_option
 def verify(file: BinaryIO, commitment: str | None) -> None:
-    """Check every die of an ended match against its commitment."""
-    checked = counted(record.verify(_read(file), commitment), "die", "dice")
+    """Check every die of an ended match, or of a free roll, against its commitment."""
+    checked = counted(verify_saved(file.read(record.MAX_RECORD_BYTES + 1), commitment), "die", "dice")
     click.echo(f"Verified: {checked} checked, and each follows from the seed.")
     if commitment is None:
         click.echo("To be sure that it is the seed sealed at the start, give --commitment the one said in chat.")

@@ -1,0 +1,89 @@
+"""The free roller: any dice, said in local chat."""
+
+from perildice import roller
+from perildice.errors import Refused
+from perildice.menus.visit import FALLBACKS, MORE_BUTTONS, Visit, command
+from perildice.referee import rolls
+from perildice.screens.dialogs import MENU
+from perildice.screens.limits import COMMAND_CHANNEL, defuse
+from perildice.screens.model import Button, Dialog, buttons
+from perildice.screens.names import label
+from perildice.store.rolls import StoredRoll, latest
+from perildice.text import cut
+
+COMMON_DICE = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
+LOG_LINES = 5
+
+_HOW_TO_TYPE = (
+    "Type the dice, and a comment if you like:\n"
+    "3d6+2\n4d6kh3 (keeps the highest 3; kl keeps the lowest)\n7d2-7 (the heads of 7 coins)\nd20 climb the wall\n"
+    f"At most {roller.MAX_DICE} dice, of 2 to {roller.MAX_SIDES} sides."
+)
+
+
+@command("roll", "r")
+def roll(visit: Visit, rest: str) -> Dialog | None:
+    if not rest:
+        return roll_dice(visit, "")
+    _say(visit, rest)
+    return None
+
+
+@command("roll dice")
+def roll_dice(visit: Visit, rest: str) -> Dialog:
+    """The buttons' way in: the roller opens again after each roll."""
+    last = _say(visit, rest) if rest else _last_open_roll(visit)
+    lines = [
+        f"Your last roll, {last.rolled.total}, was {cut(_line(last), 250)}" if last else "",
+        f"Roll what? Everybody nearby will see it. You can also type /{COMMAND_CHANNEL} roll 2d6+1",
+    ]
+    offered = [Button("Again", "roll dice again")] if last else []
+    offered += [*(Button(dice, f"roll dice {dice}") for dice in COMMON_DICE), Button("Type...", "type dice")]
+    return Dialog("\n".join(filter(None, lines)), [*offered, *buttons("My Rolls")[: bool(last)], MENU])
+
+
+@command("type dice")
+def type_dice(visit: Visit, rest: str) -> Dialog:
+    return Dialog(_HOW_TO_TYPE, typed="roll dice")
+
+
+@command("my rolls")
+def my_rolls(visit: Visit, rest: str) -> None:
+    made = latest(visit.change.db, visit.player.id, LOG_LINES)
+    lines = [f"{cut(_line(each), 150)}, {each.secrecy} roll {each.id}" for each in made]
+    visit.tell("\n".join(["Your latest rolls, newest first:", *lines]) if made else "You have not rolled yet.")
+    visit.reopen = True
+
+
+def _bare_dice(visit: Visit, text: str) -> bool:
+    if not roller.looks_like_dice(text):
+        return False
+    _say(visit, text)
+    return True
+
+
+def _say(visit: Visit, typed: str) -> StoredRoll:
+    made = rolls.roll(visit.change, visit.player.id, _as_before(visit) if typed.lower() == "again" else typed)
+    speaker = label(visit.player.person)
+    visit.say(speaker, f"{speaker} rolls {_line(made)}")
+    return made
+
+
+def _as_before(visit: Visit) -> str:
+    last = _last_open_roll(visit)
+    if last is None:
+        raise Refused(f"There is no roll to repeat. Try /{COMMAND_CHANNEL} roll 2d6")
+    return f"{last.rolled.formula} # {last.rolled.comment}"[: roller.MAX_LENGTH]
+
+
+def _last_open_roll(visit: Visit) -> StoredRoll | None:
+    """Repeating a secret roll aloud would give it away."""
+    return next((made for made in latest(visit.change.db, visit.player.id, LOG_LINES) if made.secrecy == "open"), None)
+
+
+def _line(made: StoredRoll) -> str:
+    return made.rolled.line(defuse(made.rolled.comment))
+
+
+FALLBACKS.append(_bare_dice)
+MORE_BUTTONS.append(lambda visit: buttons("Roll Dice"))
