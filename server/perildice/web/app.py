@@ -1,12 +1,14 @@
 """Puts the application together."""
 
-from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException
+import importlib
+import importlib.util
+import pkgutil
+
+from flask import Flask, Response
 
 from perildice.errors import Unavailable
 from perildice.referee import Referee
-from perildice.web import api
-from perildice.web.api import calls
+from perildice.web import api, error_pages, filters, pages, safety
 from perildice.web.sl import ScriptRoute
 from perildice.wire.gate import Gate
 
@@ -15,10 +17,13 @@ def create_app(referee: Referee) -> Flask:
     app = Flask(__name__)
     app.extensions["perildice"] = referee
     app.register_blueprint(api.routes)
-
-    @app.errorhandler(HTTPException)
-    def http_error(error: HTTPException) -> Response | HTTPException:
-        return calls.http_error(error) if request.path.startswith("/api/") else error
+    safety.guard(app, referee)
+    error_pages.add_to(app)
+    filters.add_to(app)
+    modules = [f"{pages.__name__}.{module.name}" for module in pkgutil.iter_modules(pages.__path__)]
+    admin = importlib.util.find_spec("perildice.web.admin")
+    for name in [*modules, *["perildice.web.admin"] * bool(admin and admin.origin)]:
+        app.register_blueprint(importlib.import_module(name).routes)
 
     @app.get("/healthz")
     def healthz() -> Response:

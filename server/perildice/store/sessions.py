@@ -1,0 +1,79 @@
+"""One-time sign-in links, and the browser sessions that they become."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from typing import Literal
+
+from perildice.store.base import Db
+
+Kind = Literal["admin", "player"]
+Stage = Literal["link", "session"]
+
+LINK_LIFE: dict[Kind, int] = {"admin": 86_400, "player": 600}
+SESSION_LIFE: dict[Kind, int] = {"admin": 7 * 86_400, "player": 30 * 86_400}
+LINK_PATHS: dict[Kind, str] = {"admin": "/admin/signin", "player": "/play/signin"}
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    kind: Kind
+    player: str | None
+    kit: str | None
+    expires_at: float
+
+
+def make_link(db: Db, kind: Kind, now: float, player: str | None = None, kit: str | None = None) -> str:
+    """Returns the link's path, to put after the server's address."""
+    return f"{LINK_PATHS[kind]}?key={_add(db, 'link', Session(kind, player, kit, now + LINK_LIFE[kind]))}"
+
+
+def begin(db: Db, kind: Kind, now: float, player: str | None = None, kit: str | None = None) -> str:
+    """Returns the secret for the browser's cookie."""
+    return _add(db, "session", Session(kind, player, kit, now + SESSION_LIFE[kind]))
+
+
+def redeem(db: Db, kind: Kind, key: str, now: float) -> str | None:
+    """Uses a link up, and returns the secret of the session that it becomes."""
+    link = find(db, kind, key, now, "link")
+    if link is None or not end(db, key):  # of two who race for it, one deletes it
+        return None
+    return begin(db, kind, now, link.player, link.kit)
+
+
+def find(db: Db, kind: Kind, secret: str, now: float, stage: Stage = "session") -> Session | None:
+    """None once it has expired, its kit is revoked, or its player is banned or erased."""
+    row = db.one(
+        """SELECT kind, player, kit, expires_at FROM sessions
+           WHERE digest = ? AND stage = ? AND kind = ? AND expires_at > ?
+             AND (kit IS NULL OR EXISTS (SELECT 1 FROM kits WHERE id = sessions.kit AND revoked_at IS NULL))
+             AND (player IS NULL OR EXISTS (SELECT 1 FROM players WHERE id = sessions.player AND banned = 0))""",
+        (_digest(secret), stage, kind, now),
+    )
+    return Session(*row) if row else None
+
+
+def end(db: Db, secret: str) -> bool:
+    return db.run("DELETE FROM sessions WHERE digest = ?", (_digest(secret),)) > 0
+
+
+def end_all_of(db: Db, player: str) -> int:
+    """Their unused links too."""
+    return db.run("DELETE FROM sessions WHERE player = ?", (player,))
+
+
+def prune(db: Db, now: float) -> int:
+    return db.run("DELETE FROM sessions WHERE expires_at <= ?", (now,))
+
+
+def _add(db: Db, stage: Stage, session: Session) -> str:
+    secret = secrets.token_hex(24)
+    db.run(
+        "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
+        (_digest(secret), stage, session.kind, session.player, session.kit, session.expires_at),
+    )
+    return secret
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,37 @@
+"""What templates may call."""
+
+from datetime import UTC, datetime
+from urllib.parse import urlencode
+
+from flask import Flask, request
+
+from perildice.games import GAMES
+from perildice.text import counted
+
+
+def add_to(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(when=when, percent=percent, counted=counted, game_title=game_title)
+    app.jinja_env.globals.update(here_with=here_with)
+
+
+def when(at: float) -> str:
+    moment = datetime.fromtimestamp(at, UTC)
+    return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
+
+
+def percent(chance: float) -> str:
+    """Never rounds what is possible to 0%, or what is uncertain to 100%."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
+
+
+def game_title(game: str) -> str:
+    return GAMES[game].title
+
+
+def here_with(**changes: object) -> str:
+    """This page's address with its query changed. None removes a parameter."""
+    query = urlencode({name: value for name, value in (request.args.to_dict() | changes).items() if value is not None})
+    return request.path + (f"?{query}" if query else "")

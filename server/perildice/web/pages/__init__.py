@@ -1,0 +1,1 @@
+"""The public pages. Each module's blueprint `routes` is registered with the application."""

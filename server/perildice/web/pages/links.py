@@ -1,0 +1,59 @@
+"""Where one-time sign-in links lead."""
+
+import re
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from perildice.store import players, sessions
+from perildice.store.sessions import LINK_PATHS, Kind
+from perildice.web import signin
+from perildice.web.context import referee
+
+routes = Blueprint("links", __name__)
+
+_PREVIEWER = re.compile(r"bot\b|preview|externalhit|whatsapp|slack|discord|skype|embed|crawl|spider", re.IGNORECASE)
+
+
+@routes.route(LINK_PATHS["admin"], methods=["GET", "POST"])
+def admin() -> ResponseReturnValue:
+    """It is printed in the host's own terminal, so following it is enough, unless a machine is looking ahead."""
+    if signin.current("admin") and not _link("admin"):
+        return redirect("/admin", 303)
+    if request.method != "POST" and _is_looking_ahead():
+        return _ask("admin")
+    signin.redeem("admin", _key())
+    return redirect("/admin", 303)
+
+
+@routes.route(LINK_PATHS["player"], methods=["GET", "POST"])
+def player() -> ResponseReturnValue:
+    """It passes through a viewer, and could be somebody else's, so only a press of the button uses it up."""
+    if request.method != "POST":
+        return redirect("/play", 303) if signin.current("player") and not _link("player") else _ask("player")
+    signin.redeem("player", _key())
+    return redirect("/play", 303)
+
+
+def _key() -> str:
+    return request.args.get("key", "").strip().rstrip(".,)>").lower()
+
+
+def _link(kind: Kind) -> sessions.Session | None:
+    with referee().store.read() as db:
+        return sessions.find(db, kind, _key(), referee().clock(), "link")
+
+
+def _is_looking_ahead() -> bool:
+    purposes = (request.headers.get(name, "") for name in ("Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"))
+    return request.method == "HEAD" or any(purposes) or bool(_PREVIEWER.search(request.user_agent.string))
+
+
+def _ask(kind: Kind) -> str:
+    signin.count_attempt(kind)
+    link = _link(kind)
+    if link is None:
+        raise signin.dead_link(kind)
+    with referee().store.read() as db:
+        who = players.load(db, link.player) if link.player else None
+    return render_template("link.html", name=who.name if who else "the admin")
