@@ -1,0 +1,252 @@
+"""What the avatars do, from rezzing the die to following the server to a new address."""
+
+import asyncio
+import json
+import random
+import re
+import time
+from collections import Counter
+
+from . import looks
+from .archive import FULL_RIGHTS, Cube
+from .bot import DEBUG_CHAT, Bot, until
+from .service import PORTS
+
+# OpenSimulator's display name is the account's name. Initials differ, so that a cut name can be told.
+NAMES = ("Ann Host", "B|b%0A%7C &tag=x+y", "Cat<b> [SYSTEM]", "Dan%25\\n =1+1", "Eé日🎲 Guest")
+DIE_NAME, HUD_NAME, OPEN_HUD_NAME = "Dé|%0A 日", "HUD|%7C é🎲", "HUD with Modify on"
+POINTS = (looks.CENTRE, looks.TOP_RIGHT, looks.BOTTOM_LEFT, looks.TOP_LEFT)
+WAYS = ("pad", "Quick Pick", "text box", "chat")
+REWEAR_ROUND, RELOG_ROUND, KEEP_ROUND = 1, 2, 3  # with three lives, nobody is out before these are over
+PAD, WARNING = "Type...", "untick Modify"
+_SCRIPT_TROUBLE = re.compile(r"(?im)^.*(?:YEngine.*(?:error|exception|fail)|script.*(?:error|exception)).*$")
+
+
+class Evening:
+    def __init__(self, simulator, service):
+        self.simulator, self.service = simulator, service
+        self.bots = [Bot(name, (126 + number, 126, 25)) for number, name in enumerate(NAMES)]
+        self.host, self.wearers, self.guest = self.bots[0], self.bots[:-1], self.bots[-1]
+        self.counts, self.keeper = Counter(), None
+        self._table, self._read_at = None, 0
+
+    async def run(self):
+        steps = (self.arrive, self.hand_out_huds, self.start, self.play, self.verify, self.warn, self.move, self.audit)
+        try:
+            for step in steps:
+                print(f"{step.__doc__}", flush=True)
+                await step()
+        except Exception:
+            self._print_what_each_sees()
+            raise
+        finally:
+            for bot in self.bots:
+                await bot.log_out()
+
+    def _print_what_each_sees(self):
+        for bot in self.bots:
+            if bot.client and bot.client.session:
+                print(f"\n{bot.name} sees {bot.hover()!r}", bot.dialog, *bot.chat[-5:], sep="\n  ")
+        print(self._table)
+
+    @property
+    def table(self):
+        if time.monotonic() - self._read_at > 0.1:
+            self._table, self._read_at = self.service.get(f"/tables/{self.code}"), time.monotonic()
+        return self._table
+
+    @property
+    def state(self):
+        return self.table["state"]
+
+    async def arrive(self):
+        """Five avatars log in, and the host rezzes the die."""
+        for name in NAMES:
+            self.simulator.create_user(name)
+        hud, die = self.service.script("hud"), self.service.script("die")
+        gift = Cube(HUD_NAME, hud, attach_point=looks.CENTRE)
+        stock = [Cube(DIE_NAME, die, contents=[gift]), Cube(OPEN_HUD_NAME, hud, FULL_RIGHTS, looks.CENTRE)]
+        self.simulator.stock_inventory(self.host.name, stock)
+        for bot in self.bots:
+            await bot.log_in()
+        self.die = await self.host.rez(await self.host.item(DIE_NAME), (128, 128, 23))
+        self.code = (await until(lambda: re.search(r"table (\w+)", self.host.hover(self.die)), "a table", 120))[1]
+        await until(lambda: looks.is_dressed(self.die, 0.45), "the die to dress")
+
+    async def hand_out_huds(self):
+        """Each touches the die and is given a HUD. Four wear it, and all join."""
+        for bot, point in zip(self.wearers, POINTS, strict=True):
+            await self._be_given_a_hud(bot)
+            bot.dialog = None
+            await bot.wear(bot.gifts[0], 0 if point == looks.CENTRE else point)
+            await self._check_hud_looks(bot, point)
+            await self._join(bot)
+        await self._be_given_a_hud(self.guest)
+        await self._join(self.guest)
+
+    async def _be_given_a_hud(self, bot):
+        await bot.touch(self.die)
+        await bot.offered("Join")
+        await until(lambda: bot.gifts, f"a gift for {bot.name}")
+        self.counts["HUDs given by the die"] += 1
+
+    async def _check_hud_looks(self, bot, point):
+        await until(lambda: bot.hud and looks.is_dressed(bot.hud, 0.1), f"the HUD of {bot.name} to dress")
+        await until(lambda: looks.has_room_on_screen(bot.hud, point), f"the HUD to place itself at point {point}")
+        self.counts["HUDs seen sized, dressed and placed"] += 1
+
+    async def _join(self, bot):
+        await bot.click("Join")
+        await until(lambda: str(bot.key) in [seat["id"] for seat in self.table["players"]], f"a seat for {bot.name}")
+
+    async def start(self):
+        """The host starts the match."""
+        await self.host.touch(self.host.hud)
+        await self.host.click("Start")
+        await self.host.click("Start now")
+        await until(lambda: all(bot.heard("commitment") for bot in self.bots), "everybody to hear the commitment")
+        self._read_at = 0
+
+    async def play(self):
+        """They play it to the end."""
+        while not self.table["over"]:
+            number = self.counts["rounds"] = self.counts["rounds"] + 1
+            await self._check_boards()
+            if number == REWEAR_ROUND:
+                await self._rewear(self.bots[1])
+            elif number == RELOG_ROUND:
+                await self._relog(self.bots[2])
+            elif number == KEEP_ROUND:
+                self.keeper = self.bots[3]
+                await self.keeper.click("Keep my numbers")
+            await asyncio.gather(*(self._pick(bot, WAYS[(number + seat) % 4]) for seat, bot in enumerate(self.bots)))
+            await self._check_boards()
+            await self._roll()
+        await until(lambda: looks.has_particles(self.die), "confetti")
+        self.counts["bursts of confetti"] += 1
+        await until(lambda: all(bot.heard("wins!") for bot in self.bots), "everybody to hear who won")
+        await until(lambda: all("wins" in bot.hover() for bot in self.wearers), "every HUD to show who won")
+        for bot in self.bots:
+            verdicts = bot.heard(" on the d")
+            assert len(verdicts) == self.counts["rounds"], f"{bot.name} did not hear each verdict once: {verdicts}"
+            self.counts["verdicts heard, each once"] += len(verdicts)
+
+    async def _check_boards(self):
+        def agree():
+            huds = [looks.shows_position(bot.hover(), self.table, str(bot.key)) for bot in self.wearers]
+            return all(huds) and looks.shows_position(self.host.hover(self.die), self.table)
+
+        await until(agree, "the HUDs and the die to agree with the server")
+        self.counts["boards that agreed with the API"] += len(self.wearers) + 1
+
+    async def _rewear(self, bot):
+        await bot.offered(PAD)
+        await bot.detach()
+        await asyncio.sleep(2)  # for the simulator to save it
+        await bot.wear(bot.gifts[0])
+        await self._check_return(bot, "re-wears")
+
+    async def _relog(self, bot):
+        await bot.offered(PAD)
+        key = bot.key
+        await bot.log_out()
+        await until(lambda: not self.host.sees(key), f"{bot.name} to leave")
+        await asyncio.sleep(3)  # for the simulator to close the session
+        await bot.log_in()
+        await self._check_return(bot, "relogs")
+
+    async def _check_return(self, bot, how):
+        await bot.offered(PAD)
+        await self._check_hud_looks(bot, POINTS[self.bots.index(bot)])
+        self.counts[f"{how} in mid-round"] += 1
+
+    def _must_pick(self, bot):
+        state, player = self.state, str(bot.key)
+        return state["lives"][player] and len(state["picks"][player]) < self._allowance
+
+    @property
+    def _allowance(self):
+        return 4 - self.state["lives"][self.state["peril"]]
+
+    async def _pick(self, bot, way):
+        """Everybody picks at once, so a number may be gone. The pad then opens again."""
+        if not self.state["lives"][str(bot.key)]:
+            return
+        if bot is self.keeper:
+            way = "Keep my numbers"
+            await until(lambda: not self._must_pick(bot), "kept numbers")
+        elif way == "chat" and bot is self.guest:
+            way = "pad"
+        while self._must_pick(bot):
+            await self._answer(bot, await bot.offered(PAD), way)
+            await until(lambda: bot.is_offered(PAD) or not self._must_pick(bot), f"{bot.name} to pick by {way}")
+        self.counts[f"picks by {way}"] += 1
+        self.counts["picks by the guest, at the die"] += bot is self.guest
+
+    async def _answer(self, bot, pad, way):
+        taken = {number for picks in self.state["picks"].values() for number in picks}
+        free = [face for face in range(1, self.state["die"] + 1) if face not in taken]
+        held = self.state["picks"][str(bot.key)]
+        numbers = ", ".join(map(str, random.sample(free, self._allowance - len(held))))
+        if way == "pad":
+            await bot.click(next(label for label in pad.buttons if label.isdigit()))
+        elif way == "text box":
+            await bot.click(PAD)
+            await bot.type(numbers)
+        elif way == "chat":
+            bot.dialog = None
+            await bot.say(f"/7 pick {numbers}")
+        else:
+            await bot.click(way)
+
+    async def _roll(self):
+        roller = next(bot for bot in self.bots if str(bot.key) == self.state["peril"])
+        await roller.offered("Roll")
+        await roller.touch(self.die)
+        await until(lambda: looks.is_spinning(self.die), "the die to spin")
+        await until(lambda: not looks.is_spinning(self.die), "the die to rest")
+        self.counts["rolls by touch, with the die seen to spin and rest"] += 1
+
+    async def verify(self):
+        """The record is checked against the commitment that was heard in chat."""
+        (commitment,) = {re.search(r"[0-9a-f]{64}", line)[0] for bot in self.bots for line in bot.heard("commitment")}
+        record, path = self.service.get(f"/tables/{self.code}/record"), self.service.folder / "record.json"
+        path.write_text(json.dumps(record))
+        print(f"  {self.service.run('verify', str(path), '--commitment', commitment).strip()}")
+        self.counts["moves in the verified record"] = len(record["moves"])
+
+    async def warn(self):
+        """Only a script with Modify left on gives the warning."""
+        assert not any(bot.heard(WARNING) for bot in self.bots), "a script without Modify gave the warning"
+        await self.host.detach()
+        await self.host.wear(await self.host.item(OPEN_HUD_NAME))
+        await until(lambda: self.host.heard(WARNING), "the warning")
+        self.counts["Modify warnings"] = sum(len(bot.heard(WARNING)) for bot in self.bots)
+
+    async def move(self):
+        """The server moves, and the host pastes its notice."""
+        await asyncio.to_thread(self.service.stop)
+        await asyncio.to_thread(self.service.serve, PORTS[1])
+        printed = await asyncio.to_thread(self.service.write_kit)
+        await self.host.say(re.search(r"(?m)^/-\d+ moved.*", printed)[0])
+        await self._check_reaches_server(self.guest, self.die)
+        await self.bots[1].detach()  # the address must outlast a reset
+        await asyncio.sleep(2)
+        await self.bots[1].wear(self.bots[1].gifts[0])
+        await self.guest.wear(self.guest.gifts[0])  # it missed the notice, and must get it from a neighbour
+        await until(lambda: self.code in self.guest.hover(), "the guest's HUD to find the server", 90)
+        for bot in self.bots:
+            await self._check_reaches_server(bot, bot.hud)
+
+    async def _check_reaches_server(self, bot, prim):
+        await bot.touch(prim)
+        await bot.offered("Help")
+        self.counts["scripts that followed the notice"] += 1
+
+    async def audit(self):
+        """The debug channel and both logs are searched for errors."""
+        errors = [line.text for bot in self.bots for line in bot.chat if line.kind == DEBUG_CHAT]
+        errors += _SCRIPT_TROUBLE.findall(self.simulator.log())
+        errors += re.findall(r"(?m)^Traceback.*", self.service.log_path.read_text())
+        assert not errors, errors
+        self.counts["errors"] = len(errors)
