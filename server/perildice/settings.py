@@ -1,5 +1,6 @@
-"""Settings. Each is read from the environment as PERILDICE_ and its name in capitals. See docs/settings.md."""
+"""Settings. Each is read from the environment as PERILDICE_ and its name in capitals. See docs/operating.md."""
 
+import ipaddress
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,9 +9,11 @@ from typing import Annotated
 import platformdirs
 from msgspec import Meta, Struct
 
+from perildice.errors import Malformed
 from perildice.games.base import convert
 
 Rate = Annotated[float, Meta(gt=0, le=1e9)]
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network
 PREFIX = "PERILDICE_"
 
 
@@ -27,6 +30,14 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def folder(self) -> Path:
         return Path(self.data).expanduser() if self.data else platformdirs.user_data_path("perildice", False)
+
+    @property
+    def proxy_networks(self) -> list[Network]:
+        listed = self.trusted_proxies.lower().replace(",", " ").replace(";", " ").split()
+        try:
+            return [ipaddress.ip_network(each, strict=False) for each in listed if each != "none"]
+        except ValueError as error:
+            raise Malformed(f"{PREFIX}TRUSTED_PROXIES: {error}. Write, say, 127.0.0.1,10.0.0.0/8 or none.") from None
 
 
 def read_settings(data: str | None = None, environment: Mapping[str, str] = os.environ) -> Settings:

@@ -1,7 +1,7 @@
 """The interface that both databases offer."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -25,6 +25,13 @@ class Db(ABC):
         """Returns the number of rows changed."""
 
     @abstractmethod
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None: ...
+
+    @abstractmethod
+    def batches(self, sql: str, size: int) -> Iterator[list[Row]]:
+        """For a result too large to hold. Only within a snapshot."""
+
+    @abstractmethod
     def lock(self, name: str) -> None:
         """Waits for any other write that has locked this name, and holds it until the commit."""
 
@@ -46,6 +53,10 @@ class Store(ABC):
     @abstractmethod
     def read(self) -> AbstractContextManager[Db]:
         """Takes no lock. Each statement sees all that was committed before it."""
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[Db]:
+        """Holds up no writer. Every statement sees the database as the first one did."""
 
     @abstractmethod
     def write(self) -> AbstractContextManager[Db]:

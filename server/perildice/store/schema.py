@@ -1,7 +1,10 @@
 """Migrations: the .sql files in migrations/, each applied once, in order. A released file is never edited."""
 
 import re
+from collections.abc import Iterable
 from importlib import resources
+
+import sqlite_utils
 
 from perildice.errors import Refused
 from perildice.store.base import Db, Store
@@ -16,27 +19,51 @@ def migrations() -> dict[str, str]:
 def applied(db: Db) -> list[str]:
     if "migrations" not in db.table_names():
         return []
-    return [name for (name,) in db.all("SELECT name FROM migrations ORDER BY name")]
+    return sorted(name for (name,) in db.all("SELECT name FROM migrations"))
 
 
-def pending(db: Db) -> dict[str, str]:
-    known, done = migrations(), applied(db)
-    if unknown := [name for name in done if name not in known]:
-        raise Refused(f"This database is from a newer perildice (it has migration {unknown[0]}). Upgrade perildice.")
-    return {name: sql for name, sql in known.items() if name not in done}
+def refuse_if_newer(names: Iterable[str], what: str) -> None:
+    if unknown := sorted(set(names) - set(migrations())):
+        raise Refused(f"This {what} is from a newer perildice (it has migration {unknown[0]}). Upgrade perildice.")
+
+
+def pending(db: Db) -> list[str]:
+    done = applied(db)
+    refuse_if_newer(done, "database")
+    return [name for name in migrations() if name not in done]
+
+
+def layout(names: Iterable[str]) -> dict[str, list[str]]:
+    """The tables that these migrations make, oldest first, with their columns."""
+    known, model = migrations(), sqlite_utils.Database(memory=True, execute_plugins=False)
+    for name in sorted(names):
+        model.executescript(known[name])
+    tables = {table.name: [column.name for column in table.columns] for table in model.tables}
+    model.close()
+    return tables
+
+
+def apply(db: Db, names: Iterable[str]) -> None:
+    known = migrations()
+    db.run("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
+    for name in sorted(names):
+        for statement in re.sub("--.*", "", known[name]).split(";"):
+            if statement.strip():
+                db.run(statement)
+        db.run("INSERT INTO migrations VALUES (?)", (name,))
+
+
+def prepare(store: Store) -> bool:
+    """Refuses a newer database before anything is written to it. Returns whether migrations are pending."""
+    with store.read() as db:
+        is_behind = bool(pending(db))
+    if isinstance(store, SqliteStore):
+        store.use_write_ahead_log()
+    return is_behind
 
 
 def migrate(store: Store) -> None:
-    with store.read() as db:
-        if not pending(db):
-            return
-    if isinstance(store, SqliteStore):
-        store.use_write_ahead_log()
-    with store.write() as db:
-        db.lock("migrations")  # servers may start together
-        db.run("CREATE TABLE IF NOT EXISTS migrations (name TEXT PRIMARY KEY)")
-        for name, sql in pending(db).items():
-            for statement in re.sub("--.*", "", sql).split(";"):
-                if statement.strip():
-                    db.run(statement)
-            db.run("INSERT INTO migrations VALUES (?)", (name,))
+    if prepare(store):
+        with store.write() as db:
+            db.lock("migrations")  # servers may start together
+            apply(db, pending(db))

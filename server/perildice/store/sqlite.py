@@ -17,19 +17,34 @@ from perildice.store.base import Db, Row, Store
 
 FILE_NAME = "perildice.db"
 LOCK_WAIT = 3.0  # a script resends after 5 s, so it must have its answer before then
+JAMMED_WAIT = 0.05  # once a wait has been in vain, more of them would only take up every thread
+KEPT_LOG_BYTES = 16 * 2**20  # the log grows during a backup, and shrinks to this afterwards
 
 _OUR_OWN_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
+
+Inodes = tuple[int | None, int | None]  # of the database and of its write-ahead log
+
+
+def _inode(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ino  # noqa: PTH116 (several times quicker, and on every request)
+    except OSError:
+        return None
 
 
 class SqliteDb(Db):
     for_update = ""  # a write holds the whole database
 
     def __init__(self, path: Path) -> None:
-        self.connection = sqlite3.connect(path, LOCK_WAIT, isolation_level=None, check_same_thread=False)
+        address = f"{path.absolute().as_uri()}?mode=rw"  # a lost file must not come back empty
+        self.connection = sqlite3.connect(address, LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True)
         self.database = sqlite_utils.Database(self.connection, execute_plugins=False)
         self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = FAST")
+        self.run(f"PRAGMA journal_size_limit = {KEPT_LOG_BYTES}")
+        self.inodes: Inodes | None = None
+        self._wait = LOCK_WAIT
 
     def all(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
         return self.connection.execute(sql, parameters).fetchall()
@@ -37,27 +52,53 @@ class SqliteDb(Db):
     def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
         return self.connection.execute(sql, parameters).rowcount
 
+    def run_many(self, sql: str, rows: Sequence[Sequence[object]]) -> None:
+        self.connection.executemany(sql, rows)
+
+    def batches(self, sql: str, size: int) -> Iterator[list[Row]]:
+        cursor = self.connection.execute(sql)
+        while rows := cursor.fetchmany(size):
+            yield rows
+
     def lock(self, name: str) -> None:
         pass
 
     def table_names(self) -> list[str]:
         return self.database.table_names()
 
+    def wait_for_locks(self, seconds: float) -> None:
+        if seconds != self._wait:
+            self.run(f"PRAGMA busy_timeout = {round(seconds * 1000)}")
+            self._wait = seconds
+
+    @contextmanager
+    def transaction(self) -> Iterator[Db]:
+        """Ends the transaction that has just begun."""
+        try:
+            yield self
+            self.run("COMMIT")
+        finally:
+            if self.connection.in_transaction:
+                self.run("ROLLBACK")
+
 
 class SqliteStore(Store):
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
+        self._file, self._log = str(self.path), f"{self.path}-wal"
+        self._inodes: Inodes | None = None  # of the files that the open connections use
         self._idle: list[SqliteDb] = []
         self._writer = threading.Lock()
         self._lock_file: int | None = None
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._wait = LOCK_WAIT
         if not self.path.exists():
-            self.path.touch(mode=0o600)
+            self._create()
 
     @contextmanager
-    def read(self) -> Iterator[Db]:
+    def read(self) -> Iterator[SqliteDb]:
         db = None
         try:
+            self._check_files()
             db = self._take()
             yield db
         except _OUR_OWN_MISTAKES:
@@ -69,34 +110,93 @@ class SqliteStore(Store):
                 self._idle.append(db)
 
     @contextmanager
+    def snapshot(self) -> Iterator[Db]:
+        with self.read() as db:
+            db.run("BEGIN")
+            with db.transaction():
+                yield db
+
+    @contextmanager
     def write(self) -> Iterator[Db]:
         with self._turn_to_write(), self.read() as db:
-            assert isinstance(db, SqliteDb)
+            wait, self._wait = self._wait, JAMMED_WAIT
+            db.wait_for_locks(wait)
             # A deferred transaction fails, without waiting, if another writer gets in after its first read.
             db.run("BEGIN IMMEDIATE")
-            try:
+            self._wait = LOCK_WAIT
+            with db.transaction():
                 yield db
-                db.run("COMMIT")
-            finally:
-                if db.connection.in_transaction:
-                    db.run("ROLLBACK")
+            # SQLite commits happily to a file that has been deleted.
+            if db.inodes and db.inodes != self._inodes_now():
+                raise self._lost()
 
     def use_write_ahead_log(self) -> None:
-        with self._turn_to_write(), self.read() as db:
-            assert isinstance(db, SqliteDb)
-            db.database.enable_wal()
+        if self._inodes is None:
+            with self._turn_to_write(), self.read() as db:
+                db.database.enable_wal()
+            self.close()
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().connection.close()
+        self._close_connections()
         if self._lock_file is not None:
             os.close(self._lock_file)
             self._lock_file = None
 
+    def _close_connections(self) -> None:
+        self._inodes = None
+        with contextlib.suppress(IndexError):
+            while True:
+                self._idle.pop().connection.close()
+
+    def _create(self) -> None:
+        folder = self.path.parent
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not any(folder.iterdir()):
+            with contextlib.suppress(PermissionError):
+                folder.chmod(0o700)
+        with self._file_lock():
+            if not self.path.exists():
+                # A log left by a database that has gone may hold its last moves, and SQLite would delete it.
+                with contextlib.suppress(FileNotFoundError):
+                    Path(self._log).replace(f"{self._log}.orphan")
+                Path(f"{self.path}-shm").unlink(missing_ok=True)
+                self.path.touch(mode=0o600)  # SQLite gives its other files the same mode
+
     def _take(self) -> SqliteDb:
         with contextlib.suppress(IndexError):
-            return self._idle.pop()
-        return SqliteDb(self.path)
+            while (db := self._idle.pop()).inodes != self._inodes:
+                db.connection.close()
+            return db
+        db = SqliteDb(self.path)
+        db.table_names()  # the first read opens the log
+        if db.database.journal_mode == "wal":
+            db.inodes = self._inodes = self._inodes or self._inodes_now()
+        return db
+
+    def _inodes_now(self) -> Inodes:
+        return _inode(self._file), _inode(self._log)
+
+    def _check_files(self) -> None:
+        """Takes up a database that has been restored in place of ours, but never mixes its files with ours."""
+        known = self._inodes
+        if known is None or (found := self._inodes_now()) == known:
+            return
+        if found[0] not in (None, known[0]) and found[1] != known[1]:
+            self._close_connections()
+            return
+        if found == (known[0], None) and self._idle:  # the deleted log is still open, so its moves can be saved
+            db = self._take()
+            try:
+                db.all("PRAGMA wal_checkpoint(PASSIVE)")
+            finally:
+                self._idle.append(db)
+        raise self._lost()
+
+    def _lost(self) -> Unavailable:
+        return Unavailable(
+            f"The database {self.path} or its -wal file was moved, deleted or replaced while in use."
+            " Move it back, or restore a backup; if only the -wal file has gone, restart the server."
+        )
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
@@ -120,7 +220,10 @@ class SqliteStore(Store):
         import fcntl
 
         if self._lock_file is None:
-            self._lock_file = os.open(self.path.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o600)
+            try:
+                self._lock_file = os.open(self.path.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o600)
+            except OSError as error:
+                raise Unavailable(f"The data folder {self.path.parent} cannot be used: {error.strerror}.") from error
         fcntl.flock(self._lock_file, fcntl.LOCK_EX)
         try:
             yield

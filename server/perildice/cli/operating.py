@@ -1,0 +1,62 @@
+"""`backup`, `restore`, `doctor` and `metrics-secret`."""
+
+import contextlib
+import secrets
+from pathlib import Path
+
+import click
+
+from perildice import backups, kits
+from perildice.cli.base import data_option, main, open_referee, settings
+from perildice.doctor import examine
+from perildice.errors import Refused
+from perildice.store import config, connect
+from perildice.store.sqlite import FILE_NAME
+from perildice.text import counted
+from perildice.web.metrics import SECRET_DIGEST
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@data_option
+def backup(file: Path) -> None:
+    """Copy everything to FILE. The server may be running."""
+    chosen = settings()
+    if not chosen.database_url and not (chosen.folder / FILE_NAME).exists():
+        raise Refused(f"There is no database in {chosen.folder}. Give the server's data folder with --data.")
+    with contextlib.closing(connect(chosen)) as store:
+        rows = backups.back_up(store, file)
+    click.echo(f"Backed up {counted(rows, 'row', 'rows')} to {file}. It holds the kits' keys: keep it private.")
+
+
+@main.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@data_option
+def restore(file: Path) -> None:
+    """Fill an empty database, of either kind, from a backup."""
+    rows = backups.restore(file, settings())
+    click.echo(f"Restored {counted(rows, 'row', 'rows')}. Start the server, or restart it if it is running.")
+
+
+@main.command()
+@click.option("--url", help="Check this public address, in place of the one that the first kit was made with.")
+@data_option
+def doctor(url: str | None) -> None:
+    """Check the installation, and say how to fix what is wrong."""
+    problems = 0
+    for finding in examine(settings(), kits.read_url(url) if url else None):
+        problems += finding.level == "problem"
+        click.echo(f"{finding.level.upper():<8} {finding.subject}: {finding.text}")
+        if finding.fix:
+            click.echo(f"{'':<8} To do: {finding.fix}")
+    if problems:
+        raise Refused(f"{counted(problems, 'problem', 'problems')} to fix.")
+
+
+@main.command("metrics-secret")
+@data_option
+def metrics_secret() -> None:
+    """Print a new secret with which Prometheus may read /metrics. The last one stops working."""
+    secret = f"pdm_{secrets.token_hex(24)}"
+    open_referee().change(lambda change: config.put(change.db, SECRET_DIGEST, kits.digest_of(secret)))
+    click.echo(secret)

@@ -1,0 +1,125 @@
+"""The worker: an event loop for the connections, and a few threads for each kind of request."""
+
+import asyncio
+import contextlib
+import errno
+import os
+import queue
+import resource
+import signal
+import socket
+import sys
+import threading
+import time
+from wsgiref.types import WSGIEnvironment
+
+from gunicorn.workers.base import Worker
+
+from perildice.web.metrics import kind_of
+from perildice.worker import exchange
+from perildice.worker.connection import Connection
+
+# Each kind has threads of its own, so that slow pages or a flood of API calls leave the HUDs' free.
+THREADS = {"scripts": 4, "api": 4, "pages": 3}
+MOST_CONNECTIONS = 4000
+MOST_BULKY = 16  # connections that hold a large request or response
+SPARE_FILES = 100
+STOP_LINGER = 0.25  # a request may be on its way down a connection that looks idle
+SWITCH_INTERVAL = 0.001  # a HUD's thread waits this long for a busy page's after every SQL statement
+
+
+class Room:
+    """A limited number of connections. A newcomer displaces the one that has gone longest without an answer."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.members: dict[Connection, None] = {}
+
+    def admit(self, connection: Connection) -> None:
+        self.remove(connection)
+        self.members[connection] = None
+        if len(self.members) > self.size:
+            oldest = next(iter(self.members))
+            self.remove(oldest)
+            oldest.transport.abort()
+
+    def remove(self, connection: Connection) -> None:
+        self.members.pop(connection, None)
+
+
+def _most_connections() -> int:
+    wanted = MOST_CONNECTIONS + SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        soft = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return max(soft - SPARE_FILES, soft // 2)
+    return MOST_CONNECTIONS
+
+
+class LoopWorker(Worker):  # type: ignore[misc]
+    alive: bool
+
+    def run(self) -> None:
+        sys.setswitchinterval(SWITCH_INTERVAL)
+        self.connections, self.bulky = Room(_most_connections()), Room(MOST_BULKY)
+        self._arriving: set[asyncio.Task[object]] = set()
+        self._queues: dict[str, queue.SimpleQueue[tuple[Connection, WSGIEnvironment]]] = {}
+        self.loop = asyncio.new_event_loop()
+        for kind, count in THREADS.items():
+            self._queues[kind] = queue.SimpleQueue()
+            for _ in range(count):
+                threading.Thread(target=self._work, args=(kind,), daemon=True).start()
+        self.loop.run_until_complete(self._serve())
+
+    def answer(self, connection: Connection, environ: WSGIEnvironment) -> None:
+        self._queues[kind_of(environ["PATH_INFO"])].put((connection, environ))
+
+    def _work(self, kind: str) -> None:
+        while True:
+            connection, environ = self._queues[kind].get()
+            if not connection.transport.is_closing():
+                self.loop.call_soon_threadsafe(connection.respond, exchange.call(self.wsgi, environ))
+
+    async def _serve(self) -> None:
+        stopping = asyncio.Event()
+        for stop in (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT):
+            self.loop.add_signal_handler(stop, stopping.set)
+        for listener in self.sockets:
+            listener.setblocking(False)
+            self.loop.add_reader(listener.fileno(), self._accept, listener)
+        while self.alive and not stopping.is_set() and self.ppid == os.getppid():
+            self.notify()
+            now = time.monotonic()
+            for connection in list(self.connections.members):
+                connection.drop_if_late(now)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(stopping.wait(), 1)
+        await self._finish()
+
+    def _accept(self, listener: socket.socket) -> bool:
+        """One at a time, so that the workers share a burst of connections."""
+        try:
+            client, _ = listener.accept()
+        except OSError as error:
+            return error.errno == errno.ECONNABORTED
+        task = self.loop.create_task(self.loop.connect_accepted_socket(lambda: Connection(self), client))
+        self._arriving.add(task)
+        task.add_done_callback(self._arriving.discard)
+        return True
+
+    async def _finish(self) -> None:
+        """Answers every request that has arrived."""
+        self.alive = False
+        for listener in self.sockets:
+            self.loop.remove_reader(listener.fileno())
+            while self._accept(listener):
+                pass
+            listener.close()
+        began = time.monotonic()
+        while (self.connections.members or self._arriving) and time.monotonic() - began < self.cfg.graceful_timeout - 1:
+            await asyncio.sleep(0.02)
+            if time.monotonic() - began > STOP_LINGER:
+                for connection in list(self.connections.members):
+                    if not connection.answering:
+                        connection.transport.close()
