@@ -64,6 +64,18 @@ class DemonsState(State, kw_only=True):
     def worth(self, faces: list[int]) -> Hand:
         return score_hand(faces, self.rules.scoring, self.rules.pairs)
 
+    def good_enough(self, player: str) -> bool:
+        """Whether the rule of thumb would attack with the player's hand."""
+        faces = self.hands[player]
+        return self.worth(faces).damage >= self.demon_hp or len(worth_keeping(faces)) >= 4
+
+
+def worth_keeping(faces: list[int]) -> list[int]:
+    """The rule of thumb's dice: all those of one face, the more and the higher the better."""
+    counts = Counter(faces)
+    face = max(counts, key=lambda face: (counts[face] * (face - 1), face))
+    return [face] * counts[face]
+
 
 class Demons(Game[DemonsState, DemonsOptions]):
     id = "demons"
@@ -107,10 +119,7 @@ class Demons(Game[DemonsState, DemonsOptions]):
         faces = state.hands[player]
         if not faces:
             return Throw()
-        counts = Counter(faces)
-        face = max(counts, key=lambda face: (counts[face] ** 2 * (face + 1), face))
-        good_enough = state.worth(faces).damage >= state.demon_hp or counts[face] >= 4
-        return Attack() if good_enough or not state.throws_left[player] else Throw([face] * counts[face])
+        return Attack() if state.good_enough(player) or not state.throws_left[player] else Throw(worth_keeping(faces))
 
     def view(self, state: DemonsState) -> Json:
         living = state.living
