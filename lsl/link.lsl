@@ -314,6 +314,18 @@ chooseRequest()
     }
 }
 
+// OpenSimulator puts both names in headers, and sends no request with a header that is not ASCII.
+// Escaped, every other character starts with %C, %D, %E or %F.
+string whyUnanswered()
+{
+    string names = llEscapeURL(llGetRegionName() + llKey2Name(llGetOwner()));
+    if (llGetListLength(llParseStringKeepNulls(names, ["%C", "%D", "%E", "%F"], [])) > 1)
+    {
+        return "OpenSimulator cannot call the game server:\nthe owner's or region's name has an accent or symbol.";
+    }
+    return "The game server is not answering. Still trying...";
+}
+
 // Every event ends here: send what may be sent, and set the timer for the next thing due.
 pump()
 {
@@ -330,7 +342,7 @@ pump()
         {
             if (gResendGap > 2.0 * FIRST_RESEND)
             {
-                showTrouble("The game server is not answering. Still trying...");
+                showTrouble(whyUnanswered());
                 llRegionSay(RELAY_CHANNEL, "lost|" + KIT);
             }
             send();
