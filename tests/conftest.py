@@ -6,6 +6,8 @@ from tests.region import PROFILES
 from tests.support.club import Club
 from tests.support.servers import Server
 
+pytest_plugins = ["tests.support.databases"]
+
 
 @pytest.fixture(autouse=True)
 def nothing_is_logged_as_a_crash(caplog):

@@ -2,8 +2,10 @@
 
 import re
 from random import Random
+from urllib.parse import parse_qs
 
 from perildice import kits
+from perildice.games import GAMES
 from perildice.record import record_from, verify
 from perildice.referee import Referee, records, ticker
 from perildice.screens import boards
@@ -11,7 +13,8 @@ from perildice.screens.presenter import Stage
 from perildice.settings import Settings
 from perildice.store import matches, open_store, players, tables
 from perildice.web.app import create_app
-from tests.region import SECOND_LIFE, Item, World, WsgiBackend
+from perildice.wire import signing
+from tests.region import SECOND_LIFE, Item, Response, World, WsgiBackend
 
 HOST = "dice.example"
 URL = f"https://{HOST}"
@@ -49,6 +52,15 @@ class Club:
         if self.running and not self.backend:
             ticker.tick(self.referee)
 
+    def answer_scripts_with(self, lines):
+        """From now on every request gets these lines, properly signed, in place of the server's."""
+
+        def answer(request, forward):
+            request_id = parse_qs(request.body)["id"][0]
+            return Response(200, signing.signed_reply(self.kit, request_id, lines).decode())
+
+        self.world.intercept = answer
+
     def make_kit(self, name, url=URL):
         return self.referee.change(lambda change: kits.make_kit(change.db, name, url, change.now))
 
@@ -57,11 +69,14 @@ class Club:
 
     # Objects and people
 
+    def script(self, role, kit=None):
+        return kits.render(role, kit or self.kit)
+
     def hud_item(self, kit=None, **options):
-        return Item("Peril Dice HUD", kits.render("hud", kit or self.kit), **options)
+        return Item("Peril Dice HUD", self.script("hud", kit), **options)
 
     def die_item(self, kit=None, **options):
-        return Item("Peril Dice", kits.render("die", kit or self.kit), contents=[self.hud_item(kit)], **options)
+        return Item("Peril Dice", self.script("die", kit), contents=[self.hud_item(kit)], **options)
 
     def player(self, name, kit=None, **where):
         """An avatar who wears a HUD that has made contact."""
@@ -87,6 +102,8 @@ class Club:
 
     def match_of(self, count, game="peril", names=NAMES, **rules):
         seated = self.table_of(count, game, names, **rules)
+        for avatar in seated[1:] if GAMES[game].sheet_kind else ():
+            self.command(avatar, "ready")
         self.command(seated[0], "start yes")
         assert self.table(seated[0]).live_match, seated[0].chat[-1]
         return seated

@@ -3,6 +3,7 @@
 from perildice.errors import Refused
 from perildice.games import GAMES, find_game
 from perildice.games.base import Json
+from perildice.menus import invitations
 from perildice.menus.visit import MORE_BUTTONS, STARTERS, Visit, command
 from perildice.referee import nearness
 from perildice.screens import PRESENTERS, boards, dialogs
@@ -23,6 +24,8 @@ _COMMAND_LIST = f"""Type /{COMMAND_CHANNEL} and then any button's name. For exam
 @command("menu")
 def menu(visit: Visit, rest: str = "") -> Dialog:
     table, player = visit.table, visit.player.id
+    if not (visit.die_table or _in_a_match(visit)) and (offer := invitations.offer_for(visit.change.db, visit.player)):
+        return offer.dialog
     if table and visit.die_table and not table.seat_or_queued(player):
         offered = [Button("Join", f"join {table.code}"), *buttons("Get a HUD")[: visit.has_gift]]
         offered += buttons("Venue")[: table.is_staff(player)] + buttons("Board", "More", "Help")

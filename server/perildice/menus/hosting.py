@@ -47,7 +47,7 @@ def start(visit: Visit, rest: str) -> Dialog | None:
     table = stage.table
     if table.live_match:
         raise Refused("The match has started already.")
-    if not table.acts_as_host(visit.player.id) or (table.game.sheet_kind and table.match):
+    if not table.acts_as_host(visit.player.id) or table.game.sheet_kind:
         visit.act(moves.Ready())
     elif is_yes(rest):
         visit.act(moves.Start())

@@ -141,6 +141,7 @@ class Change:
         for entry in moment.journal:
             results.store(self, table, entry)
             casting.apply_to_sheets(self, table, entry)
+        casting.refresh(self, table)
 
     def changed_table(self, table: Table, visibly: bool = True) -> None:
         table.version += visibly

@@ -14,7 +14,6 @@ from perildice.table.model import Moment
 
 TICK_EVERY = 0.25
 HEARTBEAT_EVERY = 1.5
-OUTAGE = 4.0  # a longer silence from every ticker means that players could not reach a server either
 WATCH_AHEAD = 2 * clocks.LONGEST_GRACE  # an outage before then leaves enough time, so an idle server writes nothing
 TABLES_PER_TICK = 200
 CHORES_EVERY = 60.0
@@ -48,7 +47,7 @@ def _time(db: Db, name: str) -> float:
 
 def _beat(change: Change) -> None:
     change.db.lock("heartbeat")
-    if change.now - _time(change.db, "heartbeat_at") > OUTAGE:
+    if change.now - _time(change.db, "heartbeat_at") > clocks.OUTAGE:
         config.put(change.db, "resumed_at", repr(change.now))
     config.put(change.db, "heartbeat_at", repr(change.now))
 

@@ -92,9 +92,9 @@ def _own_line(stage: Stage[Any], player: str | None) -> str:
         return "You are away: touch to come back"
     if table.live_match:
         return PRESENTERS[table.game_id].own_line(stage, seat.id)
-    if seat.id == table.host:
-        return "You are the host: touch to start"
-    return "You are ready" if seat.ready else "You are seated"
+    if seat.ready:
+        return "You are ready"
+    return "You are the host: touch to start" if seat.id == table.host else "You are seated"
 
 
 def _evening(stage: Stage[Any], places: int, name_bytes: int) -> str:

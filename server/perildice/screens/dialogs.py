@@ -28,9 +28,9 @@ def due_dialog(stage: Stage[Any], seat: Seat) -> Dialog | None:
     if seat.away:
         return None
     if not table.live_match:
-        played = table.match is not None and seat.id in stage.state.players
-        asked = table.game.sheet_kind and any(other.ready for other in table.seats)
-        return main_menu(stage, seat.id) if seat.id == table.host or ((played or asked) and not seat.ready) else None
+        # In a role-playing game everybody has to see the sheets, and agree.
+        has_a_say = table.game.sheet_kind or seat.id == table.host or (table.match and seat.id in stage.state.players)
+        return main_menu(stage, seat.id) if has_a_say and not seat.ready else None
     if table.requests and seat.id == table.host:
         request = table.requests[0]
         wish = PRESENTERS[table.game_id].describe(request.move)
@@ -67,6 +67,8 @@ def _rules(table: Table) -> str:
 
 def _lobby_menu(stage: Stage[Any], player: str) -> Dialog:
     table, presenter = stage.table, PRESENTERS[stage.table.game_id]
+    if own := presenter.lobby(stage, player):
+        return own
     ended = table.match is not None and stage.state.over
     is_host = table.acts_as_host(player)
     ready = [stage.names(seat.id) for seat in table.seats if seat.ready]

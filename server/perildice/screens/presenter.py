@@ -84,6 +84,10 @@ class Presenter(ABC, Generic[S]):
     def command(self, stage: Stage[S], player: str, words: str, rest: str, rng: Random) -> Outcome | None:
         """`words` is one of `commands`, or "" for text that is no command. None passes it on."""
 
+    def lobby(self, stage: Stage[S], player: str) -> Dialog | None:
+        """Takes the place of the usual menu between matches."""
+        return None
+
     def lobby_buttons(self, stage: Stage[S], player: str) -> list[Button]:
         """At most five, offered between matches."""
         return []

@@ -10,6 +10,8 @@ MISSES_UNTIL_AWAY = 2
 MOST_RESTARTS = 6  # a move restarts the mover's clock, but changing a pick for ever must not stall the table
 LONGEST_WARNING = 15.0
 LONGEST_GRACE = 60.0  # after an outage, the least time that a player gets, if the clock is as long
+SCRIPT_BACKOFF = 45.0  # after an outage a script may wait this long before it tries again
+OUTAGE = 4.0  # a longer silence from every ticker means that players could not reach a server either
 HOST_PATIENCE = 60.0
 ABANDON_AFTER = 30 * 60.0
 ABANDON_UNTIMED_AFTER = 3 * 3600.0  # role-players write between moves
@@ -48,8 +50,10 @@ def note_move(table: Table, moment: Moment, seat: Seat) -> None:
 
 
 def due_at(table: Table) -> float | None:
-    if table.closed or not table.seats:
+    if table.closed:
         return None
+    if not table.seats:
+        return table.ended_at + matches.EVENING_GAP if table.evening_wins else None
     times = [_next_step(table, seat) for seat in table.seats if seat.deadline is not None]
     return min(_abandon_at(table), table.start_by or float("inf"), *times)
 
@@ -58,7 +62,9 @@ def tick(table: Table, moment: Moment, resumed_at: float) -> None:
     """Does all that is due. `resumed_at` is when the server last came back from an outage."""
     now = moment.now
     grace_ends = resumed_at + min(table.options["clock"] or LONGEST_GRACE, LONGEST_GRACE)
-    if now >= _abandon_at(table):
+    if not table.seats:
+        table.evening_wins = {}
+    elif now >= _abandon_at(table):
         if now < resumed_at + LONGEST_GRACE:
             table.active_at = now
         else:
@@ -74,8 +80,8 @@ def tick(table: Table, moment: Moment, resumed_at: float) -> None:
             continue
         if seat.is_bot or seat.away:
             _move_for(table, moment, match, seat)
-        elif seat.deadline < grace_ends:
-            seat.deadline, seat.warned = grace_ends, False
+        elif (extended := _deadline_after_outage(table, seat, resumed_at, grace_ends)) > seat.deadline:
+            seat.deadline, seat.warned = extended, False
         elif not seat.warned:
             seat.warned = True
             seat.prompts += 1
@@ -88,6 +94,12 @@ def tick(table: Table, moment: Moment, resumed_at: float) -> None:
             if seat.missed >= MISSES_UNTIL_AWAY:
                 _mark_away(table, moment, seat)
             _move_for(table, moment, match, seat)
+
+
+def _deadline_after_outage(table: Table, seat: Seat, resumed_at: float, grace_ends: float) -> float:
+    assert seat.deadline is not None
+    ran_in_outage = seat.deadline - table.options["clock"] < resumed_at - OUTAGE / 2
+    return grace_ends + SCRIPT_BACKOFF * (seat.channel in ("hud", "die")) if ran_in_outage else seat.deadline
 
 
 def _move_for(table: Table, moment: Moment, match: Match, seat: Seat) -> None:

@@ -127,6 +127,7 @@ class Table(Struct, omit_defaults=True):
     people: dict[str, Person] = {}
     invited: list[str] = []  # who may join although the table is locked
     removed: list[str] = []  # who may not come back
+    cast: dict[str, Json] = {}  # between role-play matches, what each seated or invited player would bring
     match: Match | None = None
     matches: int = 0
     requests: list[Request] = []

@@ -114,7 +114,7 @@ def pass_host_on(table: Table, moment: Moment) -> None:
 
 
 def make_host(table: Table, moment: Moment, seat: Seat, quietly: bool = False) -> None:
-    table.host, table.start_by = seat.id, None
+    table.host, table.start_by, seat.ready = seat.id, None, False
     if table.requests or not table.live_match:
         seat.prompts += 1
     if not quietly:

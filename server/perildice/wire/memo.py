@@ -5,6 +5,8 @@ from msgspec import Struct
 
 from perildice.screens.model import Dialog
 
+ID_START = 6
+
 
 class Memo(Struct, array_like=True):
     """What a script has been shown. Scripts keep these across upgrades, so fields may only be added, at the end."""
@@ -14,7 +16,7 @@ class Memo(Struct, array_like=True):
     player_version: int | None = -1
     line: int = 0
     note: int = 0
-    prompts: dict[str, str] = {}
+    prompts: dict[str, str] = {}  # by the start of a player's id, since a die keeps ten of them
     seen_at: int = 0  # when its presence was last written
     slow_at: int = 0  # when its pace of polling should drop, or 0
     spot: str = ""  # a HUD's attachment point, or a digest of a die's place and group

@@ -20,7 +20,7 @@ HARD_LIMIT = 4096 - signing.TAG_LENGTH - 250  # room for a notice
 COMFORTABLE = 2400  # a script holds two copies of a reply, in UTF-16; what can wait for the next one does
 MAX_RELAY = 1023
 MOST_GUEST_DIALOGS = 2  # each sleeps the die for a second, in which nobody's answer is sent
-BRISK, SLOW = 3, 35
+BRISK, SLOW = 2.7, 35  # seconds from a reply to the next poll
 QUIET_AFTER = 120  # a table where no match is running slows down after this long
 NUDGE_EPOCH = 1_600_000_000
 DEFAULT_SPEAKER = "Peril Dice"
@@ -62,7 +62,7 @@ def write(screen: Screen, to: Audience, lead: str = "") -> str:
             break
         offers, used = offers + text, used + size(text) + 60
         if offer.id:
-            kept.prompts[offer.player] = offer.id
+            kept.prompts[offer.player[: memo.ID_START]] = offer.id
     chat = ""
     for count, said in enumerate(screen.lines):
         text = _chat_line(said)
@@ -98,7 +98,8 @@ def _memo_after(screen: Screen, to: Audience) -> Memo:
         quiet_at = int(max(table.active_at, table.ended_at)) + QUIET_AFTER
         kept.slow_at = quiet_at if table.seats and not _is_running(table) and to.now < quiet_at else 0
         if to.request.is_die:
-            kept.prompts = {guest: shown for guest, shown in kept.prompts.items() if table.seat(guest)}
+            seated = {seat.id[: memo.ID_START] for seat in table.seats}
+            kept.prompts = {guest: shown for guest, shown in kept.prompts.items() if guest in seated}
     return kept
 
 

@@ -200,18 +200,20 @@ class Terminal:
                 lines += reply.nudge(kit, player, change.now)
         return lines
 
-    def _shown(self) -> Shown:
+    def _shown(self, viewers: list[str]) -> Shown:
         kept = self.request.memo
-        return Shown(kept.table, kept.line, kept.note, kept.prompts)
+        prompts = {viewer: kept.prompts.get(viewer[: memo.ID_START], "") for viewer in viewers}
+        return Shown(kept.table, kept.line, kept.note, prompts)
 
     def _for_hud(
         self, db: Db, now: float, player: Player, table: Table | None, visit: Visit | None, lead: str = ""
     ) -> str:
-        screen = showing.for_player(db, now, player, table, self._shown(), self.request.place, visit)
+        screen = showing.for_player(db, now, player, table, self._shown([player.id]), self.request.place, visit)
         return self._write(screen, now, table, lead, player)
 
     def _for_die(self, db: Db, now: float, table: Table, visit: Visit | None, lead: str = "") -> str:
-        return self._write(showing.for_die(db, now, table, self._shown(), visit), now, table, lead, None)
+        screen = showing.for_die(db, now, table, self._shown([seat.id for seat in table.seats]), visit)
+        return self._write(screen, now, table, lead, None)
 
     def _write(self, screen: Screen, now: float, table: Table | None, lead: str, player: Player | None) -> str:
         audience = Audience(self.request, self.kit, self.find_kit, now, table)

@@ -48,6 +48,7 @@ class TableView(Struct):
     due: Annotated[list[str], Meta(description="The players whom the match is waiting for.")]
     moves: Annotated[list[Json], Meta(description="One acceptable game move of each kind that is open to the caller.")]
     requests: Annotated[list[Json], Meta(description="Corrections that wait for the host's approve or deny.")]
+    cast: Annotated[Json, Meta(description="Between role-play matches, what each player would bring.")]
     match: str | None
     commitment: str | None
     corrected: bool
@@ -72,6 +73,7 @@ def view(table: Table, viewer: str | None) -> TableView:
         due=game.due(live.state) if live else [],
         moves=[move.as_json() for move in game.legal(live.state, viewer)] if live and viewer else [],
         requests=[{"by": asked.by, **asked.move} for asked in table.requests],
+        cast=table.cast,
         match=match.id if match else None,
         commitment=commitment_to(match.seed) if match else None,
         corrected=match is not None and match.corrected,
