@@ -1,4 +1,4 @@
-"""Where faces come from: a committed seed in play, or a record's list in a replay. See docs/dice.md."""
+"""Where faces come from: a committed seed in play, or a record's list in a replay. See docs/records.md."""
 
 import hashlib
 import hmac
