@@ -58,5 +58,5 @@ def verify_roll(given: object, announced: str | None = None) -> int:
     if record.total != due.total:
         raise Refused(f"The record's total is {record.total}, where its dice make {due.total}.")
     if record.text not in (None, due.line(record.comment or "")):
-        raise Refused("The record's text does not say what its dice show.")
+        raise Refused("The record's text does not match its dice and its comment.")
     return len(due.faces)
