@@ -1,5 +1,6 @@
 """`perildice serve` as a real process, and a client for its API."""
 
+import contextlib
 import os
 import re
 import signal
@@ -11,8 +12,15 @@ import uuid
 from pathlib import Path
 
 import requests
+from click.testing import CliRunner
+
+from perildice import kits
+from perildice.cli import main
+from perildice.settings import Settings, read_settings
+from perildice.store import open_store
 
 COMMAND = [sys.executable, "-m", "perildice"]
+NO_RATE_LIMITS = {name: 1e6 for name in Settings.__struct_fields__ if name.endswith(("_per_second", "_per_minute"))}
 
 
 def environment(**settings):
@@ -38,6 +46,12 @@ def wait_until(condition, seconds=60):
 def run(*arguments, **settings):
     command = [*COMMAND, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, env=environment(**settings), timeout=120)
+
+
+def run_here(settings, *arguments):
+    """A command in this process, which is far quicker. A traceback is raised."""
+    chosen = {f"PERILDICE_{name.upper()}": str(getattr(settings, name)) for name in Settings.__struct_fields__}
+    return CliRunner().invoke(main, list(map(str, arguments)), env=chosen, catch_exceptions=False)
 
 
 class Server:
@@ -78,6 +92,34 @@ class Server:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+        wait_until(self.port_is_free)  # the workers die a moment after their parent
+
+    def port_is_free(self):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", self.port)):
+            return True
+        return False
+
+    @property
+    def worker_ids(self):
+        found = []
+        for stat in Path("/proc").glob("[0-9]*/stat"):
+            with contextlib.suppress(OSError):
+                if int(stat.read_text().rpartition(")")[2].split()[1]) == self.process.pid:
+                    found.append(int(stat.parent.name))
+        return found
+
+    @contextlib.contextmanager
+    def store(self):
+        """The server's database, opened beside it."""
+        settings = read_settings(environment=environment(**self.settings))
+        with contextlib.closing(open_store(settings)) as store:
+            yield store
+
+    def credentials(self):
+        """A new kit and a new token, made without the wait for a command."""
+        with self.store() as store, store.write() as db:
+            now = time.time()
+            return kits.make_kit(db, uuid.uuid4().hex[:8], self.url, now), kits.make_token(db, "test", now)
 
     @property
     def log(self):
