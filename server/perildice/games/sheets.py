@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct, field
 
-from perildice.errors import Refused
+from perildice.errors import Malformed, Refused
 from perildice.games.base import convert, tidy_word
 from perildice.text import MAX_NAME, clean_name
 
@@ -15,12 +15,14 @@ MAX_HP = 50
 MAX_POOL = 50
 
 NEW_HP = 3
+SENSES = ("vision", "hearing", "belief")
+MAX_SENSE_DIE = 20
 MAX_RATING = 10
 MAX_TRAITS = 20
 MAX_TRAIT_NAME = 24
 
 Name = Annotated[str, Meta(max_length=MAX_NAME)]
-SenseDie = Annotated[int, Meta(ge=2, le=20)]
+SenseDie = Annotated[int, Meta(ge=2, le=MAX_SENSE_DIE)]
 Attribute = Annotated[int, Meta(ge=1, le=MAX_RATING)]
 TraitName = Annotated[str, Meta(max_length=MAX_TRAIT_NAME)]
 TraitNames = Annotated[list[TraitName], Meta(max_length=MAX_TRAITS)]
@@ -64,6 +66,9 @@ class ValiantSheet(Sheet, kw_only=True):
 
 
 SHEET_TYPES: dict[str, type[Sheet]] = {"souls": SoulsSheet, "valiant": ValiantSheet}
+SHEET_TITLES = {"souls": "Wild Souls", "valiant": "Prince Valiant"}
+SOULS_DICE = {"atk": (1, MAX_FIGHT_DICE), "eva": (0, MAX_FIGHT_DICE), **dict.fromkeys(SENSES, (2, MAX_SENSE_DIE))}
+TRAIT_FIELDS = ("skills", "gear")
 
 
 class PoolChoice(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -85,6 +90,14 @@ class Pool(NamedTuple):
 
 def read_sheet(kind: str, given: object) -> Sheet:
     return convert(tidy_fields(given), SHEET_TYPES[kind], "The sheet")
+
+
+def read_kind(typed: object) -> str:
+    wanted = " ".join(str(typed).lower().split())
+    for kind, title in SHEET_TITLES.items():
+        if wanted in (kind, title.lower()):
+            return kind
+    raise Malformed(f"The kinds of character are: {', '.join(SHEET_TITLES)}.")
 
 
 def tidy_fields(given: Any) -> Any:

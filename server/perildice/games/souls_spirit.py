@@ -9,9 +9,9 @@ from msgspec import Meta
 from perildice.dice import Dice
 from perildice.games.base import Event, Json, Move, State
 from perildice.games.roleplay import RolePlay, SoulsOptions
-from perildice.games.sheets import SoulsSheet
+from perildice.games.sheets import SENSES, SoulsSheet
 
-SENSES = ("vision", "hearing", "belief")
+MAX_LEVEL = 100
 NOTHING, FUZZY, CLEAR = CLARITIES = ("nothing", "fuzzy", "clear")
 
 
@@ -22,7 +22,7 @@ def clarity(face: int, level: int) -> str:
 
 
 class SpiritOptions(SoulsOptions, kw_only=True):
-    level: Annotated[int, Meta(ge=1, le=100)] = 3
+    level: Annotated[int, Meta(ge=1, le=MAX_LEVEL)] = 3
 
 
 class Roll(Move, tag="roll"):

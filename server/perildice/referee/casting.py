@@ -2,16 +2,173 @@
 
 from typing import TYPE_CHECKING
 
+import msgspec
+
+from perildice.errors import Refused
+from perildice.games import GAMES
 from perildice.games.base import Json
-from perildice.table.model import Began, Ended, Moved, Table
+from perildice.games.roleplay import KEYED_BY_PLAYER, entry_for
+from perildice.games.sheet_edits import as_played, pool_as_played
+from perildice.games.sheets import SHEET_TYPES, SoulsSheet, ValiantSheet
+from perildice.games.souls_fight import Fight, FightState
+from perildice.games.souls_hunt import HuntState
+from perildice.games.valiant import ValiantState
+from perildice.store import characters, groups
+from perildice.store.characters import Character
+from perildice.table.model import Began, Ended, Match, Moved, Table
 
 if TYPE_CHECKING:
     from perildice.referee.change import Change
 
+MAX_OWN_FOOD, MAX_GROUP_FOOD = 5, 99
+
 
 def options_with_sheets(change: "Change", table: Table) -> Json:
-    return table.options
+    if not table.game.sheet_kind:
+        return table.options
+    _check_consent(change, table)
+    options: Json = table.options | {name: {} for name in KEYED_BY_PLAYER if name in table.options}
+    taken: set[str] = set()
+    for seat in table.seats:
+        character = _character_of(change, table, seat.id, lock=True)
+        if character:
+            check_fit(character, character.sheet.name or table.people[seat.id].name, table)
+            if character.id in taken:
+                raise Refused("A character cannot meet itself. One of you must choose another.")
+            taken.add(character.id)
+        part = _part(change, table, seat.id, character)
+        options["sheets"][seat.id] = part["sheet"]
+        if part.get("pool"):
+            options["pools"][seat.id] = part["pool"]
+        if "level" in part:
+            options["level"] = part["level"]
+    return options
+
+
+def check_fit(character: Character, name: str, table: Table) -> None:
+    sheet = character.sheet
+    if character.match_id:
+        raise Refused(f"{name} is in a match at table {character.match_id.partition('-')[0]}, and cannot be in two.")
+    if isinstance(sheet, SoulsSheet) and not sheet.hp:
+        raise Refused(f"{name} is dead. To make or choose another character: More, then Characters.")
+    if isinstance(sheet, SoulsSheet) and sheet.hp == 1 and table.game_id == Fight.id and not table.options["quest"]:
+        raise Refused(f"{name} is at 1 HP, and must rest or eat before a fight.")
+
+
+def _check_consent(change: "Change", table: Table) -> None:
+    """A program answers for its own players. Anybody else has agreed, or is the host and is starting it."""
+    for seat in table.persons:
+        starting = seat.id == table.host and seat.acted_at == change.now
+        if not (seat.ready or starting or seat.channel == "api"):
+            raise Refused(f"{table.people[seat.id].name} has not agreed to these sheets and house rules yet.")
+
+
+def _plays_own_character(table: Table, player: str) -> bool:
+    given = any(entry_for(player, table.options.get(name, {})) is not None for name in KEYED_BY_PLAYER)
+    return not given and table.people[player].mark != "bot"
+
+
+def _character_of(change: "Change", table: Table, player: str, lock: bool = False) -> Character | None:
+    """A newcomer's is only a stand-in, until their first match begins."""
+    kind = table.game.sheet_kind
+    if not (kind and _plays_own_character(table, player)):
+        return None
+    stand_in = Character(player, kind, player, SHEET_TYPES[kind](), change.now)
+    return characters.chosen(change.db, player, kind, change.now, lock) or stand_in
+
+
+def _part(change: "Change", table: Table, player: str, character: Character | None) -> Json:
+    """What a player brings to the table's next match."""
+    if character is None:
+        new_sheet = msgspec.to_builtins(SHEET_TYPES[str(table.game.sheet_kind)]())
+        pool = entry_for(player, table.options.get("pools", {}))
+        return {"sheet": entry_for(player, table.options["sheets"]) or new_sheet, **({"pool": pool} if pool else {})}
+    sheet, standing = character.sheet, character.standing
+    part: Json = {"sheet": msgspec.to_builtins(as_played(sheet, standing.granted))}
+    if isinstance(sheet, ValiantSheet):
+        part["pool"] = msgspec.to_builtins(pool_as_played(sheet, standing.pool, standing.granted))
+    if group := groups.load(change.db, character.group_id):
+        part |= {"group": group.name, "approved": standing.approved, "npc": character.owner is None}
+        if group.spirit_level and "level" in table.options:
+            part["level"] = group.spirit_level
+    return part
+
+
+def cast_of(change: "Change", table: Table) -> dict[str, Json]:
+    coming = [*(seat.id for seat in table.seats), *table.invited]
+    return {player: _part(change, table, player, _character_of(change, table, player)) for player in coming}
+
+
+def refresh(change: "Change", table: Table) -> None:
+    """Keeps `table.cast` true between matches. Whoever agreed to other sheets must agree again."""
+    if not (table.game.sheet_kind or table.cast):
+        return
+    forming = table.game.sheet_kind and table.status == "forming"
+    has_room = forming and len(table.seats) < table.seat_limits[1]
+    table.invited = [player for player in table.invited if has_room and not table.seat(player)]
+    cast = cast_of(change, table) if forming else {}
+    for player in map(change.find_player, table.cast):
+        if player and player.details.invitation == table.code and player.id not in table.invited:
+            player.details.invitation = None
+            change.changed_player(player)
+    if cast != table.cast:
+        for seat in table.seats:
+            seat.ready = False
+        table.cast = cast
+        change.changed_table(table)
+
+
+def recast(change: "Change", player_id: str) -> None:
+    """To be called when what a player would bring has changed."""
+    player = change.find_player(player_id)
+    for code in (player.table_code, player.details.invitation) if player else ():
+        if code and (table := change.find_table(code)):
+            refresh(change, table)
 
 
 def apply_to_sheets(change: "Change", table: Table, entry: Began | Moved | Ended) -> None:
-    pass
+    match = entry.match
+    kind = GAMES[match.game].sheet_kind
+    if kind is None:
+        return
+    if isinstance(entry, Began):
+        for player in match.state.players:
+            if _plays_own_character(table, player):
+                _enter(change, match, kind, player)
+        return
+    for character in characters.in_match(change.db, match.id, change.now):
+        _take_effects(character, match)
+        if isinstance(entry, Ended):
+            _release(change, character, match)
+        characters.save(change.db, character)
+
+
+def _enter(change: "Change", match: Match, kind: str, player: str) -> None:
+    character = characters.chosen(change.db, player, kind, change.now, lock=True)
+    if character is None:
+        character = characters.new(change.rng, kind, player, SHEET_TYPES[kind](), change.now)
+    character.match_id, character.played_by = match.id, player
+    characters.save(change.db, character)
+    if character.group_id and character.owner is None:
+        facts = {"match": match.id}
+        groups.log(change.db, character.group_id, change.now, "npc_played", player, None, character.id, facts)
+
+
+def _take_effects(character: Character, match: Match) -> None:
+    sheet, state, player = character.sheet, match.state, str(character.played_by)
+    if isinstance(sheet, SoulsSheet) and isinstance(state, FightState | HuntState):
+        sheet.hp = state.hp.get(player, sheet.hp)
+    elif isinstance(sheet, ValiantSheet) and isinstance(state, ValiantState):
+        sheet.wounded = sheet.wounded or player in state.wounded
+
+
+def _release(change: "Change", character: Character, match: Match) -> None:
+    character.match_id = character.played_by = None
+    if pool := character.standing.pool:
+        pool.modifiers = {}  # morale and ground belong to one contest
+    if isinstance(match.state, HuntState) and match.state.prey == "stored":
+        if group := groups.load(change.db, character.group_id, lock=True):
+            group.food = min(group.food + 1, MAX_GROUP_FOOD)
+            groups.save(change.db, group)
+        else:
+            character.standing.food = min(character.standing.food + 1, MAX_OWN_FOOD)

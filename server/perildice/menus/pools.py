@@ -1,0 +1,80 @@
+"""Building a Prince Valiant pool: the attribute, the skills and gear that apply, and modifiers."""
+
+import msgspec
+
+from perildice.errors import Malformed
+from perildice.games.sheet_edits import merged, pool_as_played
+from perildice.games.sheets import PoolChoice, ValiantSheet
+from perildice.menus.typed_sheets import read_lines
+from perildice.menus.visit import Visit, command
+from perildice.referee import characters
+from perildice.screens import sheets
+from perildice.screens.limits import BUTTONS, defuse, paged
+from perildice.screens.model import Button, Dialog
+from perildice.screens.presenter import read_page
+from perildice.store.characters import Character, name_of
+from perildice.text import cut
+
+PLAIN_MODIFIER = "Modifier"
+_AFTERWARDS = ("test", "contest")
+
+
+def _sheet(character: Character) -> ValiantSheet:
+    assert isinstance(character.sheet, ValiantSheet)
+    return character.sheet
+
+
+def describe(visit: Visit) -> str:
+    character = characters.chosen_or_new(visit.change, visit.player.id, "valiant")
+    sheet, standing = _sheet(character), character.standing
+    total = sheets.pool_sum(sheet, pool_as_played(sheet, standing.pool, standing.granted))
+    return cut(f"{sheets.shown(name_of(visit.change.db, character))} brings {total}", 350)
+
+
+@command("pool")
+def pool(visit: Visit, rest: str) -> Dialog:
+    """`pool for test ...` goes back to the test when it is done."""
+    done = next((words for words in _AFTERWARDS if f"{rest} ".startswith(f"for {words} ")), "menu")
+    again = "pool" if done == "menu" else f"pool for {done}"
+    rest = rest.removeprefix(f"for {done}").strip()
+    verb, _, name = rest.partition(" ")
+    if rest == "type":
+        return Dialog("Type each modifier's name and worth, like: Love +1, Mud -2", typed=again)
+    character = characters.chosen_or_new(visit.change, visit.player.id, "valiant")
+    sheet = _sheet(character)
+    choice = pool_as_played(sheet, character.standing.pool, {})
+    if rest and verb != "page":
+        choice = _changed(sheet, choice, rest)
+        characters.set_pool(visit.change, visit.player.id, character.id, choice)
+    used = {*choice.skills, *choice.gear, *choice.modifiers}
+    lines = sheet.skills | sheet.gear | {line: n for line, n in choice.modifiers.items() if line != PLAIN_MODIFIER}
+    toggles = [
+        Button(f"{'☑' if line in used else '☐'} {defuse(line)}", f"{again} {'drop' if line in used else 'use'} {line}")
+        for line in lines
+    ]
+    other = "presence" if choice.attribute == "brawn" else "brawn"
+    fixed = [Button(f"Use {other.title()}", f"{again} {other}"), *(Button(n, f"{again} {n}") for n in ("+1", "-1"))]
+    fixed += [Button("Modifier...", f"{again} type"), Button("Done", done)]
+    page = list(lines).index(name) // (BUTTONS - len(fixed) - 1) if name in lines else read_page(name)
+    hint = "Tick what applies." if toggles else "Skills and gear go on the sheet, under Character."
+    prompt = f"{describe(visit)}\n{hint} +1 and -1 are for morale and ground, and last one contest."
+    return Dialog(prompt, paged(toggles, page, f"{again} page", fixed))
+
+
+def _changed(sheet: ValiantSheet, choice: PoolChoice, typed: str) -> PoolChoice:
+    verb, _, name = typed.casefold().partition(" ")
+    if verb in ("brawn", "presence") and not name:
+        return msgspec.structs.replace(choice, attribute=verb)
+    if verb in ("use", "drop"):
+        if name not in map(str.casefold, [*sheet.skills, *sheet.gear, *choice.modifiers]):
+            raise Malformed("That is not a skill or a piece of gear on the sheet.")
+
+        def ticked(lines: dict[str, int], before: list[str]) -> list[str]:
+            return [line for line in lines if (verb == "use" if line.casefold() == name else line in before)]
+
+        skills, gear = ticked(sheet.skills, choice.skills), ticked(sheet.gear, choice.gear)
+        modifiers = merged(choice.modifiers, {name: None}) if verb == "drop" else choice.modifiers
+        return PoolChoice(attribute=choice.attribute, skills=skills, gear=gear, modifiers=modifiers)
+    if typed in ("+1", "-1"):
+        typed = f"{PLAIN_MODIFIER} {choice.modifiers.get(PLAIN_MODIFIER, 0) + int(typed)}"
+    return msgspec.structs.replace(choice, modifiers=merged(choice.modifiers, read_lines(typed)))

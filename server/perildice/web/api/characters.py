@@ -1,0 +1,176 @@
+"""Characters, and what their storytellers do to them."""
+
+from typing import Annotated
+
+import msgspec
+from flask import Response
+from msgspec import Meta, Struct
+
+from perildice.errors import Malformed
+from perildice.games.base import Json, convert
+from perildice.games.sheet_edits import pool_as_played
+from perildice.games.sheets import SHEET_TYPES, PoolChoice, SoulsSheet, ValiantSheet, add_up_pool
+from perildice.referee import characters, storytellers
+from perildice.store import Db
+from perildice.store import characters as stored
+from perildice.store.characters import Character
+from perildice.web.api.calls import Call, change_once, reader, respond, routes
+from perildice.web.api.openapi import described
+from perildice.web.context import referee
+
+
+class NewCharacter(Struct, forbid_unknown_fields=True):
+    kind: Annotated[str, Meta(examples=list(SHEET_TYPES))]
+    sheet: Annotated[Json, Meta(description="Missing fields are a new sheet's.")] = {}
+
+
+class PoolView(Struct):
+    choice: PoolChoice
+    coins: int
+    sum: Annotated[str, Meta(description="In words, with any granted modifiers.")]
+
+
+class CharacterView(Struct):
+    id: str
+    kind: str
+    name: Annotated[str, Meta(description="The sheet's, or its player's if the sheet has none.")]
+    player: Annotated[str | None, Meta(description="Null for a non-player character.")]
+    sheet: Json
+    chosen: Annotated[bool, Meta(description="Whether the caller's player plays it.")]
+    match: Annotated[str | None, Meta(description="The match that it is in, during which it cannot be changed.")]
+    group: str | None
+    approved: bool
+    granted: dict[str, int]
+    food: Annotated[int, Meta(description="The prey that it can eat: its own and its group's.")]
+    pool: PoolView | None
+
+
+class Characters(Struct):
+    characters: list[CharacterView]
+
+
+class Choose(Struct, tag_field="action", tag="choose", forbid_unknown_fields=True):
+    """Play it from the next match."""
+
+
+class Eat(Struct, tag_field="action", tag="eat", forbid_unknown_fields=True):
+    """From the food pile."""
+
+
+class Approve(Struct, tag_field="action", tag="approve", forbid_unknown_fields=True):
+    on: bool = True
+
+
+class Heal(Struct, tag_field="action", tag="heal", forbid_unknown_fields=True):
+    pass
+
+
+class Grant(Struct, tag_field="action", tag="grant", forbid_unknown_fields=True):
+    name: Annotated[str, Meta(max_length=24)]
+    value: Annotated[int, Meta(description="0 takes it back.")]
+
+
+class Actions(Struct):
+    action: Choose | Eat | Approve | Heal | Grant
+
+
+def view(db: Db, now: float, character: Character, viewer: str) -> CharacterView:
+    sheet, standing, pool = character.sheet, character.standing, None
+    if isinstance(sheet, ValiantSheet):
+        played = add_up_pool(sheet, pool_as_played(sheet, standing.pool, standing.granted))
+        pool = PoolView(pool_as_played(sheet, standing.pool, {}), *played)
+    chosen = stored.chosen(db, viewer, character.kind, now)
+    return CharacterView(
+        *(character.id, character.kind, stored.name_of(db, character), character.owner, msgspec.to_builtins(sheet)),
+        chosen=chosen is not None and chosen.id == character.id,
+        match=character.match_id,
+        group=character.group_id,
+        approved=standing.approved,
+        granted=standing.granted,
+        food=characters.food_for(db, character),
+        pool=pool,
+    )
+
+
+def seen_by(call: Call, character: Character) -> CharacterView:
+    return view(call.change.db, call.change.now, character, call.player.id)
+
+
+def reading_player() -> str:
+    player = reader()
+    if player is None:
+        raise Malformed("Say whom you act for, with the header Player: UUID.")
+    return player
+
+
+def tidy_action(body: Json) -> Json:
+    return {"action": {**body, "action": str(body.get("action", "")).strip().lower()}}
+
+
+@routes.get("/characters")
+@described("The player's characters", None, Characters)
+def list_characters() -> Response:
+    player, now = reading_player(), referee().clock()
+    with referee().store.read() as db:
+        return respond(Characters([view(db, now, each, player) for each in characters.list_for(db, now, player)]))
+
+
+@routes.post("/characters")
+@described("Make a character. A player's first of a kind is the one that they play", NewCharacter, CharacterView, 201)
+def make_character() -> Response:
+    def work(call: Call) -> CharacterView:
+        wanted = convert(call.body, NewCharacter, "The character")
+        return seen_by(call, characters.create(call.change, call.player.id, wanted.kind, wanted.sheet))
+
+    return change_once(work, 201)
+
+
+@routes.get("/characters/<character>")
+@described("Read a character, as its player or a storyteller of its group", None, CharacterView)
+def read_character(character: str) -> Response:
+    player, now = reading_player(), referee().clock()
+    with referee().store.read() as db:
+        return respond(view(db, now, characters.find(db, now, player, character), player))
+
+
+@routes.patch("/characters/<character>")
+@described("Change the sheet's given fields. Null takes a skill or gear off", [SoulsSheet, ValiantSheet], CharacterView)
+def edit_character(character: str) -> Response:
+    return change_once(lambda call: seen_by(call, characters.edit(call.change, call.player.id, character, call.body)))
+
+
+@routes.delete("/characters/<character>")
+@described("Delete a character, and get it as it was", None, CharacterView)
+def delete_character(character: str) -> Response:
+    return change_once(lambda call: seen_by(call, characters.delete(call.change, call.player.id, character)))
+
+
+@routes.put("/characters/<character>/pool")
+@described("Choose what a Prince Valiant character brings to its contests", PoolChoice, CharacterView)
+def set_pool(character: str) -> Response:
+    def work(call: Call) -> CharacterView:
+        return seen_by(call, characters.set_pool(call.change, call.player.id, character, call.body))
+
+    return change_once(work)
+
+
+@routes.post("/characters/<character>/actions")
+@described(
+    "Choose or feed it; as a storyteller, approve, heal or grant", [Choose, Eat, Approve, Heal, Grant], CharacterView
+)
+def act_on_character(character: str) -> Response:
+    def work(call: Call) -> CharacterView:
+        whose = call.change, call.player.id, character
+        match convert(tidy_action(call.body), Actions, "The action").action:
+            case Choose():
+                return seen_by(call, characters.choose(*whose))
+            case Eat():
+                return seen_by(call, characters.eat(*whose))
+            case Approve(on):
+                return seen_by(call, storytellers.approve(*whose, on))
+            case Heal():
+                return seen_by(call, storytellers.heal(*whose))
+            case Grant(name, value):
+                return seen_by(call, storytellers.grant(*whose, name, value))
+
+    return change_once(work)
