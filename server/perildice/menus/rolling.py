@@ -2,13 +2,16 @@
 
 from perildice import roller
 from perildice.errors import Refused
+from perildice.games.sheets import SHEET_TYPES
 from perildice.menus.visit import FALLBACKS, MORE_BUTTONS, Visit, command
 from perildice.referee import rolls
 from perildice.screens.dialogs import MENU
 from perildice.screens.limits import COMMAND_CHANNEL, defuse
 from perildice.screens.model import Button, Dialog, buttons
 from perildice.screens.names import label
+from perildice.store import characters
 from perildice.store.rolls import StoredRoll, latest
+from perildice.table.model import Person
 from perildice.text import cut
 
 COMMON_DICE = ("d4", "d6", "2d6", "d8", "d10", "d12", "d20", "d100")
@@ -64,9 +67,20 @@ def _bare_dice(visit: Visit, text: str) -> bool:
 
 def _say(visit: Visit, typed: str) -> StoredRoll:
     made = rolls.roll(visit.change, visit.player.id, _as_before(visit) if typed.lower() == "again" else typed)
-    speaker = label(visit.player.person)
-    visit.say(speaker, f"{speaker} rolls {_line(made)}")
+    player, character = label(visit.player.person), _character_name(visit)
+    # A character can be called anything, another player's name included, so the line says who plays it.
+    who = f"{character} ({player})" if character and character != player else player
+    visit.say(character or player, f"{who} rolls {_line(made)}")
     return made
+
+
+def _character_name(visit: Visit) -> str:
+    """At a table, their character in its game. Elsewhere, the one that they play, unless they play in both games."""
+    change, table = visit.change, visit.table
+    kinds = [kind for kind in SHEET_TYPES if table is None or kind == table.game.sheet_kind]
+    chosen = [characters.chosen(change.db, visit.player.id, kind, change.now) for kind in kinds]
+    names = [character.sheet.name for character in chosen if character and character.sheet.name]
+    return label(Person(names[0])) if len(names) == 1 else ""
 
 
 def _as_before(visit: Visit) -> str:
