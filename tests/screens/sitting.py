@@ -8,7 +8,7 @@ from perildice.errors import Refused
 from perildice.games.base import Move
 from perildice.menus import dispatch
 from perildice.menus.visit import Visit
-from perildice.referee import Referee
+from perildice.referee import Referee, characters
 from perildice.screens import dialogs
 from perildice.screens.presenter import Stage
 from perildice.settings import Settings
@@ -22,9 +22,9 @@ class Undone(Exception):
 
 
 class Sitting:
-    """A match that has just begun. `people` are Persons or names."""
+    """A match that has just begun. `people` are Persons or names, and `sheets` their characters."""
 
-    def __init__(self, folder, game, people, options=None, seed=0):
+    def __init__(self, folder, game, people, options=None, seed=0, sheets=()):
         people = [Person(each) if isinstance(each, str) else each for each in people]
         self.people = {str(uuid.UUID(int=number)): person for number, person in enumerate(people, 1)}
         self.players, self.now = list(self.people), 1_700_000_000.0
@@ -35,6 +35,9 @@ class Sitting:
             table = change.new_table(self.players[0], game, options or {})
             for player, person in self.people.items():
                 change.player(player, person.name, visitor=person.mark == "visitor")
+            for player, sheet in zip(self.players, sheets, strict=False):
+                characters.create(change, player, table.game.sheet_kind, sheet)
+            for player in self.players:
                 change.act(table, self.actor(player), Join())
             for player in reversed(self.players):
                 if not table.live_match:

@@ -92,7 +92,7 @@ def narrate(event: Event, names: Names) -> str:
         case "attacked":
             return f"{who} attacks with {faces(facts['faces'])}: {facts['hand'] or 'no hand'}, for {facts['damage']}."
         case "slayer_wounded":
-            fate = " and is out!" if facts["out"] else "."
+            fate = ": they are out!" if facts["out"] else "."
             return f"{who} shows no hand, and takes wound {facts['wounds']} of {FATAL_WOUNDS}{fate}"
         case "damage_landed":
             left = f" and has {facts['demon_hp']} HP left" if facts["demon_hp"] else ""
