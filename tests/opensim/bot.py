@@ -11,7 +11,7 @@ from hippolyzer.lib.client.hippo_client import HippoClient, HippoClientProtocol
 
 from .simulator import LOGIN_URI, PASSWORD, REGION
 
-PATIENCE = 45  # seconds: less than a turn's clock, so that the server never moves for a bot that is stuck
+PATIENCE = 40  # seconds: less than a turn's clock, so that the server never moves for a bot that is stuck
 DEBUG_CHAT = 6
 TEXT_BOX = "!!llTextBox!!"
 _PRIM, _OFFER_FROM_OBJECT = 9, 9

@@ -6,7 +6,12 @@ import re
 BLANK_TEXTURE = "5748decc-f629-461c-9a36-a35a221fe21f"
 CENTRE, TOP_RIGHT, TOP_LEFT, BOTTOM_LEFT = 35, 32, 34, 36
 # Where each point is on a 4:3 screen that is 1 high, as (leftwards, upwards).
-_ANCHORS = {CENTRE: (0, 0), TOP_RIGHT: (-2 / 3, 0.5), TOP_LEFT: (2 / 3, 0.5), BOTTOM_LEFT: (2 / 3, -0.5)}
+_EDGE = 2 / 3
+_ANCHORS = {
+    **{31: (0, 0), CENTRE: (0, 0)},
+    **{TOP_RIGHT: (-_EDGE, 0.5), 33: (0, 0.5), TOP_LEFT: (_EDGE, 0.5)},
+    **{BOTTOM_LEFT: (_EDGE, -0.5), 37: (0, -0.5), 38: (-_EDGE, -0.5)},
+}
 _ROOM_BESIDE, _ROOM_ABOVE, _ROOM_BELOW = 0.2, 0.3, 0.05
 
 
@@ -16,9 +21,10 @@ def is_dressed(prim, largest):
     return max(prim.Scale) < largest and str(faces.Textures[None]) == BLANK_TEXTURE and len(faces.Color) > 1
 
 
-def has_room_on_screen(hud, point):
-    left, up = _ANCHORS[point][0] + hud.Position.Y, _ANCHORS[point][1] + hud.Position.Z
-    return hud.Position.Z != 0 and abs(left) < 2 / 3 - _ROOM_BESIDE and _ROOM_BELOW - 0.5 < up < 0.5 - _ROOM_ABOVE
+def has_room_on_screen(offset, point):
+    _, leftwards, upwards = offset
+    left, up = _ANCHORS[point][0] + leftwards, _ANCHORS[point][1] + upwards
+    return upwards != 0 and abs(left) < _EDGE - _ROOM_BESIDE and _ROOM_BELOW - 0.5 < up < 0.5 - _ROOM_ABOVE
 
 
 def is_spinning(prim):
