@@ -53,6 +53,8 @@ def back_up(store: Store, path: Path) -> int:
         raise Refused(f"{path} is there already and is not a backup, so it was left alone. Choose another name.")
     if not path.parent.is_dir():
         raise Refused(f"There is no folder {path.parent}.")
+    if not os.access(path.parent, os.W_OK):
+        raise Refused(f"This user cannot write to {path.parent.absolute()}.")
     handle, name = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)  # for its owner alone
     try:
         with os.fdopen(handle, "wb") as file:
@@ -64,6 +66,16 @@ def back_up(store: Store, path: Path) -> int:
     finally:
         Path(name).unlink(missing_ok=True)
     return count
+
+
+def todays_file(folder: Path) -> Path:
+    return folder / time.strftime("perildice-%Y-%m-%d.backup", time.gmtime())
+
+
+def delete_older(newest: Path, keep: int) -> None:
+    dated = sorted(path for path in newest.parent.glob("perildice-????-??-??.backup") if path <= newest)
+    for path in dated[:-keep]:
+        path.unlink()
 
 
 def _write(store: Store, file: gzip.GzipFile) -> int:

@@ -4,6 +4,7 @@ import errno
 import gc
 import itertools
 import logging
+import os
 import socket
 import sys
 import threading
@@ -19,6 +20,7 @@ from perildice.web.metrics import Metrics
 from perildice.web.proxy import BehindProxy
 
 WINDOWS_THREADS = 8
+SYSTEMD_SOCKET = 3  # the descriptor of the first socket that systemd passes
 CHORES = (pruning.prune,)
 
 log = logging.getLogger(__name__)
@@ -26,6 +28,8 @@ log = logging.getLogger(__name__)
 
 def listen_on(host: str, port: int) -> socket.socket:
     """Bound here, so that a port in use is one clear message and not gunicorn's retries."""
+    if os.environ.get("LISTEN_PID") == str(os.getpid()) and os.environ.pop("LISTEN_FDS", None):
+        return socket.socket(fileno=SYSTEMD_SOCKET)
     try:
         return socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048

@@ -96,16 +96,17 @@ class Party:
         return self._until_answered(attempt)
 
     def _until_answered(self, attempt):
-        deadline = time.monotonic() + PATIENCE
-        for tries in itertools.count():
+        deadline, tries = time.monotonic() + PATIENCE, 0
+        while time.monotonic() < deadline:
             try:
                 if answer := attempt(next(self._ports)):
                     self.resent += tries > 0
                     return answer
             except (OSError, http.client.HTTPException, requests.RequestException):
                 pass
-            assert time.monotonic() < deadline, "No server answered."
             time.sleep(min(0.02 * tries, 0.2))
+            tries += 1
+        raise AssertionError("No server answered.")
 
 
 def as_typed(move):

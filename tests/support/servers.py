@@ -55,13 +55,16 @@ def run_here(settings, *arguments):
 
 
 class Server:
-    """Keyword arguments are settings, such as `database_url`. It keeps its port across restarts."""
+    """Keyword arguments are settings, such as `database_url`. It keeps its port across restarts.
 
-    def __init__(self, folder, workers=2, port=0, **settings):
+    A `listener` is passed to it as systemd passes a socket.
+    """
+
+    def __init__(self, folder, workers=2, port=0, listener=None, **settings):
         self.folder, self.workers, self.port = Path(folder), workers, port
         self.settings = {"data": self.folder / "data", **settings}
         self.log_path = self.folder / "server.log"
-        self.process = None
+        self.process, self.listener = None, listener
 
     def __enter__(self):
         return self.start()
@@ -72,10 +75,17 @@ class Server:
     def start(self):
         self.folder.mkdir(parents=True, exist_ok=True)
         command = [*COMMAND, "serve", "--port", str(self.port), "--workers", str(self.workers)]
+        if self.listener:
+            command = ["sh", "-c", 'export LISTEN_PID=$$ LISTEN_FDS=1; exec "$@" 3<&0 </dev/null', "sh", *command]
         with self.log_path.open("ab") as log:
             since = len(self.log)
             self.process = subprocess.Popen(
-                command, stdout=log, stderr=log, env=environment(**self.settings), start_new_session=True
+                command,
+                stdin=self.listener,
+                stdout=log,
+                stderr=log,
+                env=environment(**self.settings),
+                start_new_session=True,
             )
         deadline = time.monotonic() + 60
         while not (found := re.search(r"serving at (http://127\.0\.0\.1:(\d+))", self.log[since:])):

@@ -17,15 +17,25 @@ from perildice.web.metrics import SECRET_DIGEST
 
 
 @main.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--keep",
+    metavar="N",
+    type=click.IntRange(1),
+    help="FILE is a folder: write today's backup there, and delete all but the last N days'.",
+)
 @data_option
-def backup(file: Path) -> None:
+def backup(file: Path, keep: int | None) -> None:
     """Copy everything to FILE. The server may be running."""
     chosen = settings()
     if not chosen.database_url and not (chosen.folder / FILE_NAME).exists():
         raise Refused(f"There is no database in {chosen.folder}. Give the server's data folder with --data.")
+    if keep:
+        file = backups.todays_file(file)
     with contextlib.closing(connect(chosen)) as store:
         rows = backups.back_up(store, file)
+    if keep:
+        backups.delete_older(file, keep)
     click.echo(f"Backed up {counted(rows, 'row', 'rows')} to {file}. It holds the kits' keys: keep it private.")
 
 
