@@ -7,6 +7,7 @@ from perildice.store.base import Db
 from perildice.table.model import Person
 
 PERIODS = {"all": "all", "month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
+PERIOD_TITLES = {"all": "All time", "month": "This month", "week": "This week", "day": "Today"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,10 @@ class Standing:
     matches: int
     streak: int
     best_streak: int
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.matches
 
 
 def period_name(period: str, at: float) -> str:
@@ -51,6 +56,13 @@ def top(db: Db, board: str, limit: int, offset: int = 0) -> list[Standing]:
         (board, limit, offset),
     )
     return [Standing(row[0], Person(row[1], "visitor" if row[2] else ""), *row[3:]) for row in rows]
+
+
+def own(db: Db, board: str, player: str, person: Person) -> Standing | None:
+    row = db.one(
+        "SELECT wins, matches, streak, best_streak FROM standings WHERE board = ? AND player = ?", (board, player)
+    )
+    return Standing(player, person, *row) if row else None
 
 
 def count_for_day(db: Db, measure: str, at: float) -> None:

@@ -14,7 +14,7 @@ from perildice.web.context import referee
 ATTEMPTS = rates.per_minute(20, "sign-in attempts")
 
 _ADVICE: dict[Kind, str] = {
-    "admin": "For a new one, run `perildice admin` on the server.",
+    "admin": "For a new one, run `perildice admin-link` on the server.",
     "player": "For a new one, touch your HUD and choose More, then Play in Browser.",
 }
 

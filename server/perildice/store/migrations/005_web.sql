@@ -10,10 +10,5 @@ CREATE TABLE sessions (
 CREATE INDEX sessions_by_expiry ON sessions (expires_at);
 CREATE INDEX sessions_by_player ON sessions (player);
 
--- The chance to win that each person had at the start of a ranked match, worked out after it has ended.
-CREATE TABLE expectations (
-    player TEXT NOT NULL,
-    match_id TEXT NOT NULL,
-    chance DOUBLE PRECISION, -- NULL in a game that has no such odds
-    PRIMARY KEY (player, match_id)
-);
+-- The player's chance to win as the match began. It is worked out when their luck is first asked for.
+ALTER TABLE results ADD COLUMN chance DOUBLE PRECISION;

@@ -1,0 +1,64 @@
+"""The leaderboards, as a page and as a spreadsheet."""
+
+import csv
+import io
+import re
+
+from flask import Blueprint, Response, render_template, request
+
+from perildice.errors import Malformed
+from perildice.games import GAMES, find_game
+from perildice.store import standings
+from perildice.store.standings import PERIOD_TITLES
+from perildice.web import access
+from perildice.web.context import referee
+
+PAGE = 25
+MOST_PLACES = 10_000
+
+# Where a cell may begin: some spreadsheets split at a semicolon, even inside quotes.
+_FORMULA = re.compile(r"""(^|[;,\t])(?=[\s"]*[=+\-@＝＋－＠])""")
+
+routes = Blueprint("leaderboard", __name__)
+
+
+@routes.get("/leaderboard")
+def page() -> str:
+    game, period = _choice()
+    number = access.number_in_query("page", 1, 1, MOST_PLACES // PAGE)
+    places = _places(game, period, PAGE + 1, (number - 1) * PAGE)
+    return render_template(
+        "leaderboard.html",
+        games=GAMES,
+        periods=PERIOD_TITLES,
+        game=game,
+        period=period,
+        number=number,
+        places=list(enumerate(places[:PAGE], (number - 1) * PAGE + 1)),
+        more=len(places) > PAGE and number < MOST_PLACES // PAGE,
+    )
+
+
+@routes.get("/leaderboard.csv")
+def spreadsheet() -> Response:
+    game, period = _choice()
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(["place", "name", "visitor", "wins", "matches", "win_rate", "streak", "best_streak"])
+    for place, row in enumerate(_places(game, period, MOST_PLACES, 0), 1):
+        who = _FORMULA.sub(r"\1'", row.person.name), "yes" if row.person.mark else "no"
+        writer.writerow([place, *who, row.wins, row.matches, f"{row.win_rate:.3f}", row.streak, row.best_streak])
+    headers = {"Content-Disposition": f'attachment; filename="leaderboard-{game}-{period}.csv"'}
+    return Response(text.getvalue().encode("utf-8-sig"), mimetype="text/csv", headers=headers)  # Excel needs the mark
+
+
+def _choice() -> tuple[str, str]:
+    period = request.args.get("period", "").strip().lower() or "all"
+    if period not in PERIOD_TITLES:
+        raise Malformed(f"The periods are: {', '.join(PERIOD_TITLES)}.")
+    return find_game(request.args.get("game") or "peril").id, period
+
+
+def _places(game: str, period: str, limit: int, offset: int) -> list[standings.Standing]:
+    with referee().store.read() as db:
+        return standings.top(db, standings.game_board(game, period, referee().clock()), limit, offset)

@@ -1,0 +1,115 @@
+"""Matches that are over: a replay to step through, the chances along the way, and the record."""
+
+import functools
+import itertools
+
+import msgspec
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from perildice.errors import Refused
+from perildice.games.base import Event, Json
+from perildice.odds import win_chances_through
+from perildice.record import read_record, record_from, steps
+from perildice.referee import records
+from perildice.referee.change import read_code
+from perildice.screens.names import Names
+from perildice.screens.narration import words_for
+from perildice.store import Db, matches, public_lists
+from perildice.store.matches import StoredMatch
+from perildice.web import access
+from perildice.web.context import referee
+from perildice.web.pictures import CHAT_LINES, Picture
+
+PAGE = 20
+MOST_MATCHES = 2**31 - 1
+MOST_POINTS = 400
+
+routes = Blueprint("replays", __name__)
+
+
+@routes.get("/m/<match_id>", strict_slashes=False)
+def page(match_id: str) -> ResponseReturnValue:
+    with referee().store.read() as db:
+        match = access.match_named(db, match_id)
+        if match.status == "playing":
+            return redirect(url_for("boards.page", code=match.table_code, key=match.link_key))
+        return render(db, match)
+
+
+@routes.get("/m/<match_id>/record")
+def record(match_id: str) -> Response:
+    with referee().store.read() as db:
+        return download(db, access.match_named(db, match_id))
+
+
+@routes.get("/m/<match_id>/chances")
+def chances(match_id: str) -> str:
+    with referee().store.read() as db:
+        match = access.match_named(db, match_id)
+        if match.status == "playing":  # these odds use what is hidden
+            raise Refused("The chances are plotted once the match is over.")
+        whole, names = matches.whole_record(db, match), _names(db, match)
+    return render_template("chances.html", curves=_curves(msgspec.json.encode(whole)), names=names)
+
+
+@routes.get("/t/<code>/matches")
+def at_table(code: str) -> str:
+    code, before = read_code(code), access.number_in_query("before", MOST_MATCHES, 1, MOST_MATCHES)
+    with referee().store.read() as db:
+        table = access.open_table(db, code)
+        link_key = table.link_key if table else access.latest_match(db, code).link_key
+        listed = public_lists.matches_at(db, code, link_key is not None and access.has_key(link_key), before, PAGE + 1)
+    older = listed[PAGE - 1].id.partition("-")[2] if listed[PAGE:] else None
+    return render_template("matches.html", code=code, listed=listed[:PAGE], older=older)
+
+
+def download(db: Db, match: StoredMatch) -> Response:
+    saved = msgspec.json.format(msgspec.json.encode(records.export(db, match, None)), indent=1)
+    return Response(
+        saved, mimetype="application/json", headers={"Content-Disposition": f'attachment; filename="{match.id}.json"'}
+    )
+
+
+def render(db: Db, match: StoredMatch) -> str:
+    whole, names = matches.whole_record(db, match), _names(db, match)
+    moves = whole["moves"]
+    wanted = access.number_in_query("step", len(moves), 0, len(moves))
+    told: list[tuple[int, Event | Json]] = []
+    for step in itertools.islice(steps(record_from(whole)), wanted + 1):
+        told += [(step.number, each) for each in step.events or moves[step.number - 1 : step.number]]
+    events = [each for _, each in told if isinstance(each, Event)]
+    chat = ((number, text) for number, each in reversed(told) if (text := _words(each, match.game, names)))
+    return render_template(
+        "replay_step.html" if request.headers.get("HX-Target") == "replay" else "replay.html",
+        match=match,
+        picture=Picture.of(step.game, whole["options"], step.state, names, events),
+        chat=list(itertools.islice(chat, CHAT_LINES)),
+        step=wanted,
+        last=len(moves),
+        commitment=whole["commitment"],
+    )
+
+
+def _names(db: Db, match: StoredMatch) -> Names:
+    return Names(matches.people(db, match), match.head["options"].get("sheets"))
+
+
+def _words(told: Event | Json, game: str, names: Names) -> str:
+    """A move that is made in silence, such as a pick, is told by its own fields."""
+    if isinstance(told, Event):
+        return words_for(told, game, names)
+    listed = [str(each) for name, value in told.items() if isinstance(value, list) and name != "dice" for each in value]
+    return f"{names(told['by'])}: {' '.join([told['move'].replace('_', ' '), *listed])}"
+
+
+@functools.lru_cache(maxsize=32)
+def _curves(saved: bytes) -> dict[str, list[tuple[float, float]]]:
+    """Each player's chance, against how far through the match it is. Both run from 0 to 1."""
+    match_record = read_record(saved)
+    through = win_chances_through(match_record) or []
+    last = len(through) - 1
+    if last < 1:
+        return {}
+    numbers = [*range(0, last, 1 + last // MOST_POINTS), last]
+    return {player: [(n / last, through[n][player]) for n in numbers] for player in match_record.players}

@@ -1,0 +1,110 @@
+"""A position, as the templates in games/ draw it. They are given only what the viewer may see."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from perildice.games.base import AnyGame, Event, Json
+from perildice.screens import PRESENTERS, boards, house_rules
+from perildice.screens.names import Names
+from perildice.screens.narration import words_for
+from perildice.screens.presenter import Stage
+from perildice.table.model import Line, Person, Table
+
+CHAT_LINES = 10
+
+
+@dataclass(slots=True)
+class Picture:
+    game: AnyGame
+    options: Json
+    players: list[str]
+    names: Names
+    view: Json = field(default_factory=dict)  # empty before a match
+    events: list[Event] = field(default_factory=list)  # the match's latest, for the dice that are lying on the table
+    due: list[str] = field(default_factory=list)
+    winners: list[str] | None = None
+    left: list[str] = field(default_factory=list)
+    away: list[str] = field(default_factory=list)
+    viewer: str | None = None
+
+    @classmethod
+    def of(
+        cls, game: AnyGame, options: Json, state: Any, names: Names, events: list[Event], viewer: str | None = None
+    ) -> "Picture":
+        seen = game.view_for(state, viewer), events, game.due(state), state.winners, state.left
+        return cls(game, options, state.players, names, *seen, viewer=viewer)
+
+    def person(self, player: str) -> Person:
+        return self.names.people.get(player) or Person("Somebody")
+
+    def last(self, kind: str, by: str | None = None) -> Event | None:
+        return next((event for event in reversed(self.events) if event.kind == kind and by in (None, event.by)), None)
+
+    @property
+    def house_rules(self) -> str:
+        return house_rules.describe(self.game.id, self.options)
+
+
+@dataclass(slots=True)
+class Scene:
+    """A table as it is now. The match that it has played may be private although the table no longer is."""
+
+    table: Table
+    viewer: str | None = None
+    hide_match: bool = False
+
+    def __post_init__(self) -> None:
+        self.hide_match |= self.table.match is None
+
+    @property
+    def stage(self) -> Stage[Any]:
+        return Stage(self.table)
+
+    @property
+    def picture(self) -> Picture:
+        table, match, names = self.table, self.table.match, self.stage.names
+        if match is None or self.hide_match or match.abandoned:
+            picture = Picture(table.game, table.options, [seat.id for seat in table.seats], names, viewer=self.viewer)
+        else:
+            picture = Picture.of(table.game, match.options, match.state, names, self._events(), self.viewer)
+        picture.away = [seat.id for seat in table.seats if seat.away]
+        return picture
+
+    @property
+    def status(self) -> str:
+        table, presenter = self.table, PRESENTERS[self.table.game_id]
+        if table.live_match:
+            return "The table is paused." if table.halted else presenter.whose_turn(self.stage)
+        if not self.hide_match and self.stage.state.over:
+            return presenter.ending(self.stage)
+        missing = table.seat_limits[0] - len(table.seats)
+        if missing > 0:
+            return f"Waiting for {missing} more." if table.seats else "Nobody is seated."
+        return "\n".join(filter(None, ["Ready to start.", boards.likely_length(table)]))
+
+    @property
+    def chat(self) -> list[str]:
+        """What an onlooker has heard, the latest first."""
+        table, names = self.table, self.stage.names
+        since = table.ended_at if self.hide_match else 0
+        lines = [line for line in table.lines if line.only_for is None and line.at > since]
+        return [text for line in reversed(lines) if (text := words_for(line.event, line.game, names))][:CHAT_LINES]
+
+    def _events(self) -> list[Event]:
+        starts = [line.number for line in self.table.lines if _is_start(line)]
+        return [line.event for line in self.table.lines if line.game and line.number > max(starts, default=0)]
+
+
+def _is_start(line: Line) -> bool:
+    return not line.game and line.event.kind == "began"
+
+
+def suspense_left(table: Table, now: float) -> float:
+    """How long the die still spins on the players' HUDs. A page must not give the face away sooner."""
+    for line in reversed(table.lines):
+        left = float(line.at + table.options["suspense"] - now)
+        if left <= 0:
+            break
+        if line.game and PRESENTERS[line.game].suspense(line.event, Stage(table).names):
+            return min(left, float(table.options["suspense"]))
+    return 0

@@ -1,0 +1,32 @@
+"""Short polling. A page sends back the stamp of what it shows, and gets 204 while that is still so."""
+
+import hmac
+
+from flask import Response, current_app, request
+
+
+def stamp(*versions: object) -> str:
+    """Signed, so that a stranger cannot learn a private table's version by guessing it."""
+    return hmac.digest(str(current_app.secret_key).encode(), repr(versions).encode(), "sha256")[:10].hex()
+
+
+def is_current(*versions: object) -> bool:
+    return request.args.get("stamp") == stamp(*versions)
+
+
+def no_news() -> Response:
+    return Response(status=204)
+
+
+def news(html: str, suspense: float = 0) -> Response:
+    """htmx holds it back while the die spins."""
+    headers = {"HX-Reswap": f"outerHTML swap:{round(suspense * 1000)}ms"} if suspense else {}
+    return Response(html, headers=headers)
+
+
+def from_htmx() -> bool:
+    return "HX-Request" in request.headers
+
+
+def reload_page() -> Response:
+    return Response(status=204, headers={"HX-Refresh": "true"})

@@ -1,0 +1,62 @@
+// What htmx does not do by itself on the live pages: focus, announcements, nonces and word of a lost connection.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const announced = () => [...document.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
+let lastAnnounced = announced();
+let focusWasInPlay = false;
+
+function showTrouble(text) {
+  byId("trouble").textContent = text;
+  byId("trouble").hidden = !text;
+}
+
+function moveCursor() {
+  const [cursor, step] = [byId("cursor"), byId("step")];
+  if (!cursor || !step) return;
+  for (const end of ["x1", "x2"]) cursor.setAttribute(end, (cursor.dataset.width * step.value) / (Number(step.max) || 1));
+}
+
+// The roller's own randomness goes into each die.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "post") return;
+  detail.parameters.nonce = [...crypto.getRandomValues(new Uint32Array(4))].map((word) => word.toString(16)).join("");
+});
+
+// While a die spins, news is waiting to be shown. Asking again would fetch the same news twice.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (document.querySelector(".htmx-swapping")) event.preventDefault();
+});
+
+document.addEventListener("htmx:beforeSwap", () => {
+  focusWasInPlay = Boolean(document.activeElement.closest("#dialog, #table"));
+});
+
+// On a phone the menu is below the table, where a player would not see that it is their move.
+document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
+  if (target.matches("#dialog.due, #dialog.asked") && !document.activeElement.closest("#typing")) {
+    target.scrollIntoView({ block: "nearest" });
+  }
+});
+
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.successful) {
+    showTrouble("");
+    if (detail.elt.id === "typing") detail.elt.reset();
+  } else if (detail.xhr.status) {
+    const page = new DOMParser().parseFromString(detail.xhr.responseText, "text/html");
+    showTrouble(page.getElementById("problem")?.textContent ?? "The server is not answering. Trying again…");
+  }
+});
+
+for (const name of ["htmx:sendError", "htmx:timeout"]) {
+  document.addEventListener(name, () => showTrouble("The server is not answering. Trying again…"));
+}
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id === "board") document.body.dispatchEvent(new Event("board-changed"));
+  if (focusWasInPlay && document.activeElement === document.body) byId("dialog")?.focus({ preventScroll: true });
+  if (announced() !== lastAnnounced) byId("announcer").textContent = lastAnnounced = announced();
+  for (const old of document.querySelectorAll("#chat > :nth-child(n + 101)")) old.remove();
+  moveCursor();
+});

@@ -1,0 +1,93 @@
+"""For the pages' tests: matches played straight through the referee, and a player at the Play page with no browser."""
+
+import html
+import re
+import uuid
+
+from perildice.table import moves
+from perildice.table.model import Actor
+
+HOSTILE = (
+    "<img src=x onerror=alert(1)>",
+    "\"'></title><script>alert(1)</script>{{7*7}}",
+    "W" * 64,
+    "=HYPERLINK(1);@x שלום 🎲",
+)
+
+
+def id_of(name):
+    return str(uuid.uuid5(uuid.NAMESPACE_DNS, name))
+
+
+def act(club, code, player, move):
+    def work(change):
+        person = change.table(code).people.get(player) or change.player(player).person
+        change.act(change.table(code), Actor(player, person, "api"), move)
+
+    club.referee.change(work)
+
+
+def seat(club, names=("Ann", "Bob"), game="peril", private=False, **options):
+    def work(change):
+        table = change.new_table(club.rng.random(), game, {"suspense": 0, **options})
+        table.private = private
+        for name in names[: table.seat_limits[1]]:
+            player = change.player(id_of(name), name)
+            change.act(table, Actor(player.id, player.person, "api"), moves.Join())
+        return table.code
+
+    return club.referee.change(work)
+
+
+def play(club, code, most=100_000):
+    """Starts a match if none is live, and makes suggested moves."""
+
+    def work(change):
+        table = change.table(code)
+
+        def move(player, made):
+            change.act(table, Actor(player, table.people[player], "api"), made)
+
+        for each in table.seats if table.game.sheet_kind else ():
+            if not table.live_match and each.id != table.host:
+                move(each.id, moves.Ready())
+        if not table.live_match:
+            move(table.host, moves.Start())
+        for _ in range(most):
+            if not table.live_match:
+                break
+            due = table.game.due(table.match.state)[0]
+            move(due, table.game.suggest(table.match.state, due, club.rng))
+
+    club.referee.change(work)
+    return code
+
+
+def fields_of(text):
+    return {name: html.unescape(value) for name, value in re.findall(r'hidden" name="(\w+)" value="([^"]*)"', text)}
+
+
+def poll_path(text):
+    return html.unescape(re.search(r'id="board" hx-get="([^"]+)"', text)[1])
+
+
+class Surfer:
+    """Uses the pages' plain forms."""
+
+    def __init__(self, club, nickname=None):
+        self.client = club.app.test_client()
+        if nickname:
+            self.submit("/play", "/play/visit", nickname=nickname)
+
+    def get(self, path):
+        return self.client.get(path, follow_redirects=True)
+
+    def submit(self, page, action=None, **typed):
+        return self.client.post(action or page, data=fields_of(self.get(page).text) | typed, follow_redirects=True)
+
+    def command(self, text):
+        return self.submit("/play", command=text).text
+
+    @property
+    def id(self):
+        return re.search(r'href="/p/([^"]+)"', self.get("/play/me").text)[1]

@@ -1,0 +1,200 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from perildice.games import GAMES
+from perildice.store import sessions
+from tests.support.club import URL, answer_peril, heard
+from tests.web.browsing import HOSTILE, id_of, play, seat
+
+expect.set_options(timeout=20_000)
+
+
+def catch_up(page):
+    """Polls at once, so that a test does not wait for the page's own second."""
+    page.evaluate("htmx.ajax('get', '/play/news', {source: '#seen'})")
+    page.wait_for_selector(".htmx-request, .htmx-settling, .htmx-added, .htmx-swapping", state="detached")
+
+
+def press(page, button):
+    with page.expect_response(lambda reply: reply.request.method == "POST"):
+        button.dispatch_event("click")
+    page.wait_for_selector(".htmx-request, .htmx-settling, .htmx-added, .htmx-swapping", state="detached")
+
+
+def type_command(page, text):
+    page.get_by_label("A command").fill(text)
+    press(page, page.locator("#typing button"))
+
+
+def play_peril(club, page, code, avatars=()):
+    for _ in range(200):
+        if not club.table(code).live_match:
+            return catch_up(page)
+        catch_up(page)
+        for choice in (page.locator(".faces button"), page.locator("#dialog.due button[value=roll]")):
+            if choice.count():
+                press(page, choice.first)
+                break
+        for avatar in avatars:
+            answer_peril(avatar)
+        club.settle(4)
+    raise AssertionError(page.inner_text("main"))
+
+
+def test_a_browser_and_a_hud_play_one_match(club, site, page, screenshot):
+    ann, bob = club.table_of(2, lives=1, clock=0)
+    code = club.table(ann).code
+    club.command(bob, "play in browser")
+    bob.detach(bob.hud)
+    page.goto(bob.links[-1].url.replace(URL, site))
+    screenshot(page, "link")
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.locator(".seat .name")).to_have_text(["Ann", "Bob"])
+
+    club.command(ann, "start yes")
+    expect(page.locator("#prompt")).to_contain_text("Pick 3 numbers")  # by the page's own polling
+    type_command(page, "/7 pick 99")
+    expect(page.locator("#dialog .notice")).to_contain_text("not 99")
+    expect(page.get_by_label("A command")).to_be_empty()
+    screenshot(page, "play-peril")
+    play_peril(club, page, code, [ann])
+
+    record = club.verified_record(code)
+    assert {move["by"] for move in record["moves"]} == {str(ann.key), str(bob.key)}
+    [won] = heard(ann, "wins!")
+    assert page.locator("#chat li", has_text=won).count() == 1
+    assert page.locator(".seat.won .name").inner_text() in won
+    club.assert_huds_are_right([ann])
+
+
+def test_a_newcomer_plays_a_bot_with_a_name_and_one_click(club, site, page, screenshot):
+    page.goto(f"{site}/play")
+    screenshot(page, "door")
+    page.get_by_label("Your nickname").fill("Newt")
+    page.get_by_role("button", name="Play against a bot").click()
+    expect(page.locator(".seat .who")).to_contain_text(["Newt visitor", "Pip bot"])
+    code = page.locator("#seen [name=table]").input_value()
+    for _ in range(2):
+        type_command(page, "lose life yes")
+    press(page, page.locator("#dialog button", has_text="Quick Pick"))
+    club.settle(5)
+    assert len(club.record(code)["moves"]) >= 5
+    type_command(page, "lose life yes")
+    expect(page.locator(".seat.won")).to_contain_text("Pip")
+    expect(page.locator("#dialog")).to_contain_text("Play Again")
+    screenshot(page, "play-over")
+    assert club.verified_record(code)["moves"][-1]["move"] == "lose_life"
+
+
+def test_a_board_follows_its_table_and_a_replay_steps_through_it(club, site, page, screenshot):
+    code = play(club, seat(club, ("Ann Rook", "Bob Marlowe", "Cat Ember", "Dan Thistle"), die=12), 33)
+    page.goto(f"{site}/t/{code}")
+    page.get_by_role("button", name="Show the odds").click()
+    expect(page.locator("#odds progress")).to_have_count(4)
+    screenshot(page, "board")
+    play(club, code)
+    expect(page.locator("#odds")).to_contain_text("while a match is being played")
+    page.get_by_role("link", name="Replay the match").click()
+    expect(page.locator(".plot polyline")).to_have_count(4)
+    screenshot(page, "replay")
+    page.get_by_label("To the start").click()
+    expect(page.locator(".lives .full")).to_have_count(12)
+    expect(page.locator("#cursor")).to_have_attribute("x1", "0")
+    page.locator("#step").press("ArrowRight")
+    expect(page.locator(".seat.peril")).to_have_count(1)
+    page.get_by_role("link", name="Check its dice").click()
+    expect(page.locator("#verdict")).to_contain_text("Verified")
+
+
+def test_hostile_names_stay_text_and_fit_every_page(club, site, page, screenshot):
+    ended = play(club, seat(club, HOSTILE, lives=1))
+    forming = seat(club, HOSTILE)
+    paths = {"home": "/", "tables": "/tables", "leaderboard": "/leaderboard", "profile": f"/p/{id_of(HOSTILE[1])}"}
+    paths |= {"replay": f"/m/{ended}-1", "ended": f"/t/{ended}", "forming": f"/t/{forming}?screen=1"}
+    for game in GAMES:
+        code = seat(club, [f"{name} {game}"[-64:] for name in HOSTILE[1:]], game)  # a character plays one match at once
+        paths[game] = f"/t/{play(club, code, 4)}"
+    link = club.referee.change(lambda change: sessions.make_link(change.db, "player", change.now, id_of(HOSTILE[1])))
+    page.on("dialog", lambda alert: pytest.fail("a name ran as a script"))
+    page.goto(site + link)
+    assert HOSTILE[1] in page.inner_text("h1")
+    page.get_by_role("button", name="Sign in").click()
+    for name, path in (paths | {"play": "/play", "own": "/play/me"}).items():
+        page.goto(site + path)
+        expect(page.locator("[hx-trigger=load] > .muted", has_text="Working")).to_have_count(0)
+        assert HOSTILE[1] in page.inner_text("main"), name
+        assert page.locator("main script, main img").count() == 0, name
+        screenshot(page, f"hostile-{name}")
+
+
+def test_the_pages_without_names_fit_too(site, page, screenshot):
+    for path, words in {"rules": "Demonslaying", "rules/demons": "Imp", "reference": "/api/v1/tables"}.items():
+        page.goto(f"{site}/{path}")
+        assert words in page.inner_text("main")
+        screenshot(page, path.replace("/", "-"))
+
+
+def test_a_sheet_is_made_in_its_form(club, site, page, screenshot):
+    page.goto(f"{site}/play")
+    page.get_by_label("Your nickname").fill("Newt")
+    page.get_by_role("button", name="See all games").click()
+    screenshot(page, "lobby")
+    page.goto(f"{site}/play/sheets/new/valiant")
+    page.get_by_label("Leave it empty").fill(HOSTILE[1])
+    page.get_by_label("Skills: name 1").fill("Arms")
+    page.get_by_label("Skills: value 1").fill("4")
+    page.get_by_role("button", name="Save the sheet").click()
+    expect(page.locator(".listing")).to_contain_text(HOSTILE[1])
+    screenshot(page, "own")
+    page.get_by_role("link", name="Edit").click()
+    expect(page.get_by_label("Skills: value 1")).to_have_value("4")
+    screenshot(page, "sheet")
+
+
+def test_the_checker_passes_a_true_record_and_shows_where_a_changed_one_fails(club, site, page, screenshot):
+    record = club.record(play(club, seat(club, game="demons")))
+    page.add_init_script("delete Crypto.prototype.subtle")  # as on plain http
+    page.goto(f"{site}/verify")
+    verdict = page.locator("#verdict")
+
+    def check(given, announced=""):
+        page.evaluate("text => document.getElementById('record').value = text", json.dumps(given))
+        page.fill("#announced", announced)
+        page.locator("#checker button").dispatch_event("click")
+        return verdict.inner_text()
+
+    count = sum(len(entry.get("dice", ())) for entry in [record, *record["moves"]])
+    assert f"Verified. Every die ({count} in all)" in check(record)
+    assert "you were told" in check(record, f"Its dice are sealed by the commitment {record['commitment'].upper()}.")
+    assert "not the one that was announced" in check(record, "0" * 64)
+    assert "does not match" in check(record | {"seed": "0" * 64})
+    assert "no seed" in check(record | {"seed": None})
+    assert "not a match record" in check([])
+    assert "Move 1 is malformed" in check(record | {"moves": [7]})
+    assert "dice_sides" in check(record | {"dice_sides": [0, 0, 0]})
+    for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le"):
+        saved = json.dumps(record | {"note": f"é {encoding}"}, ensure_ascii=False).encode(encoding)
+        page.set_input_files("#file", {"name": f"{encoding}.json", "mimeType": "text/plain", "buffer": saved})
+        expect(page.locator("#record")).to_have_value(saved.decode(encoding))
+        expect(verdict).to_contain_text("Verified")
+    number, move = [(n, move) for n, move in enumerate(record["moves"], 1) if "dice" in move][1]
+    true_face, move["dice"][0] = move["dice"][0], move["dice"][0] % 6 + 1
+    assert check(record) == f"Failed. Move {number} shows {move['dice'][0]} on a d6, where the seed gives {true_face}."
+    expect(page.locator("tr.differs")).to_have_count(1)
+    screenshot(page, "verify")
+
+
+def test_the_checkers_own_hash_agrees_with_the_browsers_at_every_length(site, page):
+    page.goto(f"{site}/verify")
+    differing = page.evaluate("""async () => {
+        const {sha256} = await import("/static/sha256.js"), differing = [];
+        for (let length = 0; length < 200; length++) {
+            const bytes = Uint8Array.from({length}, (_, i) => i * 37 + length);
+            if (`${sha256(bytes)}` !== `${new Uint8Array(await crypto.subtle.digest("SHA-256", bytes))}`)
+                differing.push(length);
+        }
+        return differing;
+    }""")
+    assert differing == []
