@@ -1,5 +1,6 @@
 """Measures the scripts' figures in virtual time, with a 200 ms round trip: python -m tests.scripts.figures."""
 
+import itertools
 import tempfile
 
 from perildice.wire.signing import RELAY_CHANNEL
@@ -47,7 +48,7 @@ def play_at_once(club, relays):
         world.run(STEP)
     assert world.faults == []
     memory = max(prim.script.peak_memory for prim in (die, *(avatar.hud for avatar in seated)))
-    return max(later - earlier for earlier, later in zip(rolls, rolls[1:], strict=False)), max(waits), memory
+    return max(later - earlier for earlier, later in itertools.pairwise(rolls)), max(waits), memory
 
 
 def idle_requests_a_minute(club):

@@ -32,6 +32,6 @@ class ScriptRoute:
             body = environ["wsgi.input"].read(MAX_REQUEST + 1) if environ.get("wsgi.input_terminated") else b""
         else:
             body = environ["wsgi.input"].read(min(length, MAX_REQUEST + 1))
-        if len(body) > MAX_REQUEST:
+        if max(len(body), length or 0) > MAX_REQUEST:
             return 413, f"A script's request is at most {MAX_REQUEST} bytes.\n".encode()
         return self.gate.answer(body, environ.get("HTTP_X_SECONDLIFE_SHARD", ""))

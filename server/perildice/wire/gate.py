@@ -1,10 +1,9 @@
 """Checks who a request is from. Nothing here answers 5xx: five of those in a minute silence a script."""
 
 import contextlib
-import dataclasses
 import logging
 
-from perildice.errors import Malformed, Refused, TooFast, Unavailable
+from perildice.errors import Malformed, Refused, TooFast, Unavailable, UnknownCaller
 from perildice.referee import Referee, rates
 from perildice.store import credentials, presence, tables
 from perildice.store.credentials import Kit
@@ -50,7 +49,11 @@ class Gate:
             request = Request(fields, shard)
         except Malformed:
             return self._turn_away("malformed", 400)
-        return 200, signing.signed_reply(kit, request.id, self._lines_for(request, kit))
+        try:
+            return 200, signing.signed_reply(kit, request.id, self._lines_for(request, kit))
+        except UnknownCaller:
+            self._kits.pop(kit.id, None)
+            return self._turn_away("unknown_kit", 401)
 
     def _lines_for(self, request: Request, kit: Kit) -> str:
         now = self.referee.clock()
@@ -65,6 +68,8 @@ class Gate:
         except Unavailable as error:
             log.warning("a script was asked to try again: %s", error)
             return line("again", 5) + line("trouble", _CANNOT_SAVE)
+        except UnknownCaller:
+            raise
         except Refused as refusal:
             self._note("malformed")
             return line("trouble", refusal) + line("poll", 60)
@@ -75,9 +80,11 @@ class Gate:
     def _from_terminal(self, request: Request, kit: Kit, now: float) -> str:
         with self.referee.store.read() as db:
             row = tables.versions_for_poll(db, kit.id, None if request.is_die else request.owner, request.memo.table)
-            revoked_at, dated, player_version, table_version = row or (now, kit.dated, None, None)
+            if row is None:  # a backup from before the kit was made has been restored
+                raise UnknownCaller
+            revoked_at, dated, player_version, table_version = row
             if dated != kit.dated:
-                kit = self._kits[kit.id] = credentials.kit(db, kit.id) or dataclasses.replace(kit, dated=dated)
+                kit = self._kits[kit.id] = credentials.kit(db, kit.id) or kit
         if revoked_at is not None:
             self._note("revoked")
             board = line("board", "", 0, 0, "", "<0.6,0.6,0.6>", "", _REVOKED.replace(". ", ".\n"))
