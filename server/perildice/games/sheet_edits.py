@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from perildice.errors import Malformed
-from perildice.games.base import Json, convert
+from perildice.games.base import Json
 from perildice.games.sheets import (
     SOULS_DICE,
     TRAIT_FIELDS,
@@ -14,6 +14,7 @@ from perildice.games.sheets import (
     Sheet,
     SoulsSheet,
     ValiantSheet,
+    checked,
     fighting_choice,
     tidy_fields,
 )
@@ -31,15 +32,15 @@ class Difference(NamedTuple):
 
 def edited(sheet: Sheet, given: object) -> Sheet:
     """Only the fields given change. So too within `skills` and `gear`, where None takes a line off."""
-    changes = tidy_fields(convert(given, Json, "The sheet"))
+    changes = tidy_fields(checked(given, Json, "The sheet"))
     fields: Json = msgspec.to_builtins(sheet)
     for name in TRAIT_FIELDS:
         if name in fields and isinstance(changes.get(name), Mapping):
             changes[name] = merged(fields[name], changes[name])
     if isinstance(sheet, SoulsSheet) and "max_hp" in changes and "hp" not in changes:
-        most = convert({"hp": 0, "max_hp": changes["max_hp"]}, SoulsSheet, "The sheet").max_hp
+        most = checked({"hp": 0, "max_hp": changes["max_hp"]}, SoulsSheet, "The sheet").max_hp
         fields["hp"] = most if sheet.hp == sheet.max_hp else min(sheet.hp, most)  # the unhurt stay unhurt
-    return convert(fields | changes, type(sheet), "The sheet")
+    return checked(fields | changes, type(sheet), "The sheet")
 
 
 def merged(lines: Mapping[str, int], changes: Mapping[str, Any]) -> Json:
@@ -84,7 +85,7 @@ def with_grant(sheet: Sheet, granted: Mapping[str, int], name: str, value: int) 
         name = name.strip().lower()
         if name not in SOULS_DICE:
             raise Malformed(f"A Wild Souls modifier is to one of: {', '.join(SOULS_DICE)}.")
-    grants = convert({"modifiers": merged(granted, {name: value or None})}, PoolChoice, "The modifier").modifiers
+    grants = checked({"modifiers": merged(granted, {name: value or None})}, PoolChoice, "The modifier").modifiers
     if len(grants) > MAX_GRANTS:
         raise Malformed(f"A character has at most {MAX_GRANTS} granted modifiers.")
     return grants

@@ -1,12 +1,13 @@
 """The two kinds of character sheet, their limits, and the sum that makes a Prince Valiant pool."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, Struct, field
 
 from perildice.errors import Malformed, Refused
-from perildice.games.base import convert, tidy_word
+from perildice.games.base import T, convert, tidy_word
 from perildice.text import MAX_NAME, clean_name
 
 # The exact odds of a fight or a contest grow with these three: tests/odds/benchmark.py times the largest.
@@ -88,8 +89,29 @@ class Pool(NamedTuple):
     shown: str
 
 
+_PLAIN_WORDS = {
+    r"Expected `int` <= (\S+) - at `(\w+)(?:\[...\])?`": r"\2 can be at most \1",
+    r"Expected `int` >= (\S+) - at `(\w+)(?:\[...\])?`": r"\2 must be at least \1",
+    r"Expected `str` of length <= (\d+) - at `key` in `(\w+)`": r"a name in \2 has at most \1 characters",
+    r"Expected `str` of length <= (\d+) - at `(\w+)`": r"the \2 has at most \1 characters",
+    r"Expected `object` of length <= (\d+) - at `(\w+)`": r"\2 can have at most \1 lines",
+    r"Object contains unknown field `(\w+)`": r"it has no \1",
+}
+
+
+def checked(given: object, kind: type[T], what: str) -> T:
+    """As `convert`, but a limit that a player can run into is put in a player's words."""
+    try:
+        return convert(given, kind, what)
+    except Malformed as error:
+        reason = str(error)
+    for pattern, words in _PLAIN_WORDS.items():
+        reason = re.sub(pattern, words, reason)
+    raise Malformed(reason)
+
+
 def read_sheet(kind: str, given: object) -> Sheet:
-    return convert(tidy_fields(given), SHEET_TYPES[kind], "The sheet")
+    return checked(tidy_fields(given), SHEET_TYPES[kind], "The sheet")
 
 
 def read_kind(typed: object) -> str:

@@ -100,4 +100,13 @@ def roll_and_strike(visit: Visit, rest: str) -> None:
         visit.act(souls_fight.Strike(state.successes))
 
 
+@command("offer to stop")
+def offer_to_stop(visit: Visit, rest: str) -> None:
+    if not isinstance(_live_state(visit), valiant.ValiantState):
+        raise Refused("You are not in a contest.")
+    visit.act(valiant.Stop())
+    for seat in visit.stage.table.seats:
+        seat.prompts += 1  # the other side's dialog should now show the offer
+
+
 STARTERS[Hunt.id], STARTERS[Spirit.id] = hunt, spirit

@@ -216,7 +216,7 @@ def log(visit: Visit, rest: str) -> Dialog:
     db, now, (group, before) = visit.change.db, visit.change.now, split_group(visit, rest)
     entries = stored.read_log(db, group.id, LOG_LINES, int(before) if before.isdecimal() and len(before) < 10 else None)
     lines = [f"{group_log.ago(now - entry.at)}: {group_log.words_for(db, entry, now)}" for entry in entries]
-    visit.tell("\n".join([f"The log of {sheets.shown(group.name)}:", *(cut(line, 240) for line in reversed(lines))]))
+    visit.tell("\n".join([f"The log of {sheets.shown(group.name)}:", *(cut(line, 320) for line in reversed(lines))]))
     oldest = entries[-1].number if entries else 1
     older = [Button("Older", f"group log {group.id} {oldest}")] * (oldest > 1)
     return Dialog("The log is in your chat window.", [*older, back_to(group)])

@@ -9,7 +9,7 @@ import msgspec
 
 from perildice.errors import Malformed, NotFound, Refused
 from perildice.games import sheet_edits
-from perildice.games.base import Json, convert
+from perildice.games.base import Json
 from perildice.games.sheets import (
     SHEET_TITLES,
     SHEET_TYPES,
@@ -17,6 +17,7 @@ from perildice.games.sheets import (
     SoulsSheet,
     ValiantSheet,
     add_up_pool,
+    checked,
     read_kind,
     read_sheet,
     tidy_fields,
@@ -132,7 +133,7 @@ def set_pool(change: Change, by: str, character_id: str, given: object) -> Chara
     _check_plays(by, character, "build its pool")
     if not isinstance(character.sheet, ValiantSheet):
         raise Refused("Only a Prince Valiant character has a pool.")
-    choice = convert(tidy_fields(msgspec.to_builtins(given)), PoolChoice, "The pool")
+    choice = checked(tidy_fields(msgspec.to_builtins(given)), PoolChoice, "The pool")
     if len(choice.modifiers) > sheet_edits.MAX_OWN_MODIFIERS:
         raise Malformed(f"A pool has at most {sheet_edits.MAX_OWN_MODIFIERS} modifiers of your own.")
     add_up_pool(character.sheet, choice)  # refuses what is not on the sheet

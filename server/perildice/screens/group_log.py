@@ -50,7 +50,8 @@ def words_for(db: Db, entry: Entry, now: float) -> str:
             return f"{who} rolls in secret (roll {facts['roll']}, commitment {facts['commitment']})."
         case "revealed":
             made = rolls.load(db, facts["roll"])
-            return f"{who} reveals roll {facts['roll']}{f': {cut(roll_text(made), 200)}' if made else ''}."
+            revealed = f": {cut(roll_text(made), 120)}, from the seed {made.seed}" if made else ""
+            return f"{who} reveals roll {facts['roll']}{revealed}."
     return _SENTENCES.get(entry.kind, entry.kind).format(who=who, whom=names(entry.player), character=character)
 
 

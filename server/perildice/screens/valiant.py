@@ -89,7 +89,7 @@ class ValiantPresenter(RolePlayPresenter[ValiantState]):
         who, facts = names.character(event.by), event.facts
         match event.kind:
             case "pool_set":
-                added_up = f": {defuse(facts['sum'])}" if facts["sum"] else ""
+                added_up = f": {cut(defuse(facts['sum']), 800)}" if facts["sum"] else ""
                 return f"{who} brings {counted(facts['coins'], 'coin')}{added_up}."
             case "coins_thrown":
                 coins = "".join("H" if face == HEADS else "T" for face in facts["faces"])
@@ -122,7 +122,7 @@ class ValiantPresenter(RolePlayPresenter[ValiantState]):
 
 
 def _moves(stage: ValiantStage, player: str) -> list[Button]:
-    stop = Button("Agree to Stop" if stage.state.offers else "Offer to Stop", "stop")
+    stop = Button("Agree to Stop", "stop") if stage.state.offers else Button("Offer to Stop", "offer to stop")
     legal = stage.table.game.legal(stage.state, player)
     return [buttons("Throw")[0] if isinstance(move, Throw) else stop for move in legal]
 

@@ -93,6 +93,7 @@ def view(db: Db, now: float, character: Character, viewer: str) -> CharacterView
 
 
 def seen_by(call: Call, character: Character) -> CharacterView:
+    call.change.save()  # the player's name may be new
     return view(call.change.db, call.change.now, character, call.player.id)
 
 

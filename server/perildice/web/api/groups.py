@@ -91,6 +91,11 @@ def view(db: Db, group: Group, viewer: str) -> GroupView:
     return GroupView(group.id, group.kind, group.name, roles.get(viewer), members, *settings)
 
 
+def _group_for(call: Call, group: Group) -> GroupView:
+    call.change.save()  # the player's name may be new
+    return view(call.change.db, group, call.player.id)
+
+
 def _player_id(given: str) -> str:
     player = read_uuid(given)
     if player is None:
@@ -110,8 +115,8 @@ def list_groups() -> Response:
 @described("Found a group, with the player as its first storyteller", NewGroup, GroupView, 201)
 def found_group() -> Response:
     def work(call: Call) -> GroupView:
-        wanted, by = convert(call.body, NewGroup, "The group"), call.player.id
-        return view(call.change.db, groups.found(call.change, by, wanted.kind, wanted.name), by)
+        wanted = convert(call.body, NewGroup, "The group")
+        return _group_for(call, groups.found(call.change, call.player.id, wanted.kind, wanted.name))
 
     return change_once(work, 201)
 
@@ -128,8 +133,7 @@ def read_group(code: str) -> Response:
 @described("As a storyteller, rename it, or set a quest or the spirit's level", GroupSettings, GroupView)
 def change_group(code: str) -> Response:
     def work(call: Call) -> GroupView:
-        by = call.player.id
-        return view(call.change.db, storytellers.change_settings(call.change, by, code, call.body), by)
+        return _group_for(call, storytellers.change_settings(call.change, call.player.id, code, call.body))
 
     return change_once(work)
 
@@ -137,7 +141,7 @@ def change_group(code: str) -> Response:
 @routes.delete("/groups/<code>")
 @described("As its founder, disband it", None, GroupView)
 def disband_group(code: str) -> Response:
-    return change_once(lambda call: view(call.change.db, groups.disband(call.change, call.player.id, code), ""))
+    return change_once(lambda call: _group_for(call, groups.disband(call.change, call.player.id, code)))
 
 
 @routes.post("/groups/<code>/actions")
@@ -156,7 +160,7 @@ def act_on_group(code: str) -> Response:
                 groups.remove(*where, _player_id(player))
             case NameStoryteller(player, on):
                 groups.name_storyteller(*where, _player_id(player), on)
-        return view(call.change.db, group, call.player.id)
+        return _group_for(call, group)
 
     return change_once(work)
 

@@ -1,0 +1,97 @@
+"""Playing the role-playing games through the HUD, as a person would."""
+
+from random import Random
+
+from perildice.referee import characters
+from perildice.store import characters as stored
+from tests.support.desk import id_of
+
+SOLO_GAMES = ("souls-hunt", "souls-spirit")
+ROLE_PLAY_GAMES = (*SOLO_GAMES, "souls-fight", "valiant")
+
+_MOVES = ("Stalk", "Pounce", "Kill", "Whole Hunt", "Eat", "Store", "Roll and Strike", "Roll", "Pass", "Throw", "Accept")
+_GIVING_UP = ("Surrender", "Offer to Stop", "Agree to Stop")
+_ONLY_IN_ROLE_PLAY = {*_MOVES, "Other Level", "Agree", "Challenge now"} - {"Roll"}
+
+
+def start_role_play(club, game, avatars):
+    """The (avatar, chat command on channel 7) pairs that start it, to be said a few seconds apart.
+
+    The second avatar must be within earshot, and then has a challenge to answer. One alone meets a bot.
+    """
+    if game in SOLO_GAMES:
+        return [(avatars[0], f"new {game}")]
+    rival = avatars[1].key if avatars[1:] else "bot"
+    if game == "valiant":
+        return [(avatars[0], f"contest {rival}")]
+    return [*((avatar, "sheet hp 3/3") for avatar in avatars[:2]), (avatars[0], f"fight {rival}")]
+
+
+def answer_role_play(avatar, rng, gives_up=0.05):
+    """Answers an open challenge or move, and returns the label clicked. It leaves any other dialog alone."""
+    dialog = avatar.dialog
+    if dialog is None or not _ONLY_IN_ROLE_PLAY & set(dialog.buttons) or "Rename" in dialog.buttons:
+        return None
+    going_on = [label for label in dialog.buttons if label in (*_MOVES, "Agree", "Challenge now")]
+    strikes = sorted(label for label in dialog.buttons if label.startswith("Strike "))
+    giving_up = [label for label in dialog.buttons if label in _GIVING_UP]
+    label = rng.choice(giving_up if giving_up and rng.random() < gives_up else strikes[-1:] or going_on)
+    avatar.click(label)
+    return label
+
+
+def play_role_play(club, avatars, rng):
+    """Plays on, never giving up, until the first avatar's match has ended. Returns the number of clicks."""
+    clicks = 0
+    for _ in range(1000):
+        table = club.table(avatars[0])
+        if table.match and not table.live_match:
+            club.settle(5)
+            return clicks
+        clicks += sum(answer_role_play(avatar, rng, gives_up=0) is not None for avatar in avatars)
+        club.settle(1)
+    raise AssertionError(f"The match did not end.\n{club.world.describe()}")
+
+
+def character_of(club, avatar, kind="souls"):
+    with club.referee.store.read() as db:
+        chosen = characters.chosen_by(db, club.world.now, str(avatar.key))
+    return next((character for character in chosen if character.kind == kind), None)
+
+
+class Troupe:
+    """The services for characters and groups, each call one change at a Desk."""
+
+    def __init__(self, desk):
+        self.desk = desk
+
+    def do(self, deed, *arguments, **options):
+        return self.desk.referee.change(lambda change: deed(change, *arguments, **options))
+
+    def read(self, find, *arguments):
+        with self.desk.referee.store.read() as db:
+            return find(db, self.desk.now, *arguments)
+
+    def make(self, player, kind="souls", **sheet):
+        """Returns the character's id."""
+        self.do(lambda change: change.player(id_of(player), player))
+        return self.do(characters.create, id_of(player), kind, sheet).id
+
+    def character(self, key):
+        return self.read(lambda db, now: stored.load(db, key, now))
+
+    def sheet(self, key):
+        return self.character(key).sheet
+
+    def play_out(self):
+        while (table := self.desk.table).live_match:
+            player = table.game.due(table.match.state)[0]
+            move = table.game.suggest(table.match.state, player, Random(0))
+            self.desk.act(table.people[player].name, **move.as_json())
+
+    def catch_prey(self, player):
+        """Hunts until there is a catch, and stores it."""
+        desk = self.desk.seat(player, game="souls-hunt")
+        while not (desk.table.match and desk.state.result == "caught"):
+            desk.act(player, desk.state.stage if desk.table.live_match else "start")
+        desk.act(player, "store")
