@@ -1,10 +1,17 @@
 """`serve`."""
 
+import contextlib
+import sys
+
 import click
 
 from perildice import server
+from perildice.cli.admin import LINK_TERMS, SERVED_AT
 from perildice.cli.base import data_option, main, open_referee
-from perildice.referee import Referee
+from perildice.errors import Unavailable
+from perildice.referee import Change, Referee
+from perildice.store import config, sessions
+from perildice.store.audit import FIRST_SIGN_IN
 
 
 @main.command()
@@ -25,8 +32,16 @@ def serve(host: str, port: int, workers: int) -> None:
 
 def _what_next(referee: Referee, url: str) -> str:
     where = "PostgreSQL" if referee.settings.database_url else referee.settings.folder
-    return (
-        f"perildice is serving at {url}, with its data in {where}. Ctrl+C stops it.\n"
-        "Next: give it a public address (docs/hosting.md), and write the scripts:\n"
-        "  perildice kit --url https://YOUR-ADDRESS --out kit"
-    )
+    serving = f"perildice is serving at {url}, with its data in {where}. Ctrl+C stops it."
+    with contextlib.suppress(Unavailable):  # a full disk does not keep the server from starting
+        if path := referee.change(lambda change: _link_if_wanted(change, url)):
+            return f"{serving}\nNext: open this link in your browser to sign in. {LINK_TERMS}\n  {url}{path}"
+    return f"{serving}\nNext: open {url}/admin in your browser. For a new sign-in link, run:\n  perildice admin-link"
+
+
+def _link_if_wanted(change: Change, url: str) -> str | None:
+    """A link is a secret, so a log gets one only until somebody has signed in."""
+    config.put(change.db, SERVED_AT, url)
+    if sys.stdout.isatty() or config.get(change.db, FIRST_SIGN_IN) is None:
+        return sessions.make_link(change.db, "admin", change.now)
+    return None

@@ -1,0 +1,29 @@
+"""`admin-link`."""
+
+import click
+
+from perildice import kits
+from perildice.cli.base import data_option, main, open_referee
+from perildice.referee import Change
+from perildice.store import audit, config, sessions
+
+SERVED_AT = "served_at"  # where `serve` last listened
+LINK_TERMS = f"It works once, within {sessions.LINK_LIFE['admin'] // 3600} hours."
+
+
+@main.command("admin-link")
+@click.option("--url", help="The address at which your browser reaches the server. By default, where it last listened.")
+@data_option
+def admin_link(url: str | None) -> None:
+    """Print a link that signs one browser in to the admin pages."""
+    address = kits.read_url(url) if url else None
+
+    def make(change: Change) -> tuple[str, str | None, str | None]:
+        audit.add(change.db, change.now, "Made a sign-in link", "with perildice admin-link")
+        path = sessions.make_link(change.db, "admin", change.now)
+        return path, config.get(change.db, SERVED_AT), config.get(change.db, config.PUBLIC_URL)
+
+    path, served_at, public = open_referee().change(make)
+    click.echo((address or served_at or public or "http://127.0.0.1:8000") + path)
+    elsewhere = f" From another computer, add --url {public or 'https://YOUR-ADDRESS'}" if not address else ""
+    click.echo(f"Open it in your browser. {LINK_TERMS}{elsewhere}", err=True)

@@ -1,0 +1,126 @@
+"""Tables: listing, watching, correcting, pausing, removing a player and closing."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flask import redirect, request
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from perildice.errors import NotFound, Refused
+from perildice.games.base import Move
+from perildice.referee import Change
+from perildice.referee.change import no_such_table, read_code
+from perildice.referee.moderation import admin_for
+from perildice.screens.narration import words_for
+from perildice.screens.presenter import Stage
+from perildice.store import admin_lists, tables
+from perildice.table.model import Table
+from perildice.table.moves import Close, Pause, Remove
+from perildice.web import polling
+from perildice.web.admin import corrections
+from perildice.web.admin.base import Done, act, after, field, routes, show
+from perildice.web.admin.match_log import with_people
+from perildice.web.context import referee
+from perildice.web.pictures import Scene
+
+STATUSES = {"playing": "Playing", "forming": "Waiting", "closed": "Closed"}
+
+
+def _load(code: str) -> Table:
+    with referee().store.read() as db:
+        table = tables.load(db, read_code(code))
+    if table is None:
+        raise no_such_table(read_code(code))
+    return table
+
+
+def _page_of(code: str) -> str:
+    return f"/admin/tables/{read_code(code)}"
+
+
+@routes.app_template_filter()
+def region_name(region: str) -> str:
+    """Without the grid and corner that make it unique."""
+    return region.partition("/")[2].rpartition("/")[0]
+
+
+@routes.get("/tables")
+def table_list() -> ResponseReturnValue:
+    if code := request.args.get("code", "").strip():
+        return redirect(_page_of(code), 303)
+    status = next((status for status in STATUSES if status == request.args.get("status")), "playing")
+    with referee().store.read() as db:
+        page = admin_lists.tables_with_status(db, status, after())
+        counts = {status: admin_lists.count_tables(db, status) for status in ("playing", "forming")}
+    return show("tables", page=page, status=status, statuses=STATUSES, counts=counts)
+
+
+@routes.get("/tables/<code>")
+def watch(code: str) -> ResponseReturnValue:
+    table = _load(code)
+    if polling.is_current(table.code, table.version):
+        return polling.no_news()
+    stage: Stage[Any] = Stage(table)
+    said = [(line.at, words_for(line.event, line.game, stage.names)) for line in table.lines if not line.only_for]
+    with referee().store.read() as db:
+        played = with_people(db, admin_lists.matches_at(db, table.code, after(), 5))
+    return show(
+        "table_live" if "stamp" in request.args else "table",
+        table=table,
+        scene=Scene(table),
+        stamp=polling.stamp(table.code, table.version),
+        said=[(at, words) for at, words in reversed(said) if words],
+        played=played,
+    )
+
+
+@routes.get("/tables/<code>/players/<player>")
+def correction_forms(code: str, player: str) -> str:
+    table = _load(code)
+    if table.seat(player) is None:
+        raise NotFound("That player is not at this table.")
+    return show("correct", table=table, player=player, scene=Scene(table), offers=corrections.offers(table, player))
+
+
+@routes.post("/tables/<code>/players/<player>")
+def correct(code: str, player: str) -> Response:
+    def work(change: Change) -> Done:
+        table = change.table(code)
+        match = table.live_match
+        offer = next((offer for offer in corrections.offers(table, player) if offer.move == field("move")), None)
+        if match is None or offer is None or field("round") != f"{match.id} {match.state.round}":
+            raise Refused("The match has moved on since that page was drawn. Pause it if you need time.")
+        change.act(table, admin_for(player), table.game.read_move(corrections.read_move(offer, request.form)))
+        return Done("Made a correction", f"{offer.label.lower()}, in match {match.id}", table.code, player)
+
+    return act(work, _page_of(code), request.path if _load(code).seat(player) else "")
+
+
+def _table_action(code: str, move: Move, done: Callable[[Table], Done]) -> Response:
+    def work(change: Change) -> Done:
+        table = change.table(code)
+        change.act(table, admin_for(), move)
+        return done(table)._replace(table=table.code)
+
+    return act(work, _page_of(code))
+
+
+@routes.post("/tables/<code>/pause")
+def pause(code: str) -> Response:
+    on = field("on") != "no"
+    return _table_action(code, Pause(on), lambda _: Done("Paused the match" if on else "Resumed the match"))
+
+
+@routes.post("/tables/<code>/players/<player>/remove")
+def remove(code: str, player: str) -> Response:
+    def done(table: Table) -> Done:
+        is_bot = table.people[player.lower()].mark == "bot"
+        return Done("Removed a bot") if is_bot else Done("Removed a player", player=player.lower())
+
+    return _table_action(code, Remove(player), done)
+
+
+@routes.post("/tables/<code>/close")
+def close(code: str) -> Response:
+    return _table_action(code, Close(), lambda table: Done("Closed the table" if table.closed else "Cleared the table"))

@@ -1,0 +1,86 @@
+import re
+import uuid
+
+from perildice import kits
+from perildice.referee import characters
+from perildice.store import audit, standings
+from perildice.store.admin_lists import PAGE
+from perildice.store.sqlite import SqliteDb
+from perildice.web.admin import plots
+
+COUNT = PAGE + 3
+LISTS = {
+    "/admin/tables": r'href="/admin/tables/(\w{5})"',
+    "/admin/matches": r'href="/admin/matches/([\w-]+)"',
+    "/admin/players?q=same": r'href="/admin/players/([\w-]+)"',
+    "/admin/characters?q=same": r'href="/admin/characters/(\w+)"',
+    "/admin/kits": r'href="/admin/kits/(\w+)"',
+    "/admin/tokens": r'action="/admin/tokens/(\w+)"',
+    "/admin/audit": r"Thing (\d+)",
+}
+
+
+def crowd(desk):
+    """Over a page of everything, all made in the same instant. Returns somebody who is in every match."""
+
+    def one_of_each(change, number):
+        player = change.player(str(uuid.uuid4()), "Same name")
+        characters.create(change, player.id, "souls", {"name": "Same name"})
+        kits.make_token(change.db, "token", change.now)
+        audit.add(change.db, change.now, f"Thing {number}", player=regular)
+        if number:  # the club has one kit already
+            kits.make_kit(change.db, f"Kit {number}", "dice.example.org", change.now)
+        return player.id
+
+    regular = desk.person("Regular")
+    for player in desk.change(lambda change: [one_of_each(change, number) for number in range(COUNT)]):
+        code = desk.match([player, regular])
+    return regular, code
+
+
+def test_every_list_is_paged_and_shows_each_thing_once(either_desk):
+    crowd(either_desk)
+    for path, pattern in LISTS.items():
+        pages = [re.findall(pattern, page) for page in either_desk.all_pages(path)]
+        assert [len(page) for page in pages] == [PAGE, 3], path
+        assert len({*pages[0], *pages[1]}) == COUNT, path
+
+
+def test_every_page_reads_through_an_index(club, desk, monkeypatch):
+    regular, code = crowd(desk)
+    asked, ask = {}, SqliteDb.all
+
+    def noting(db, sql, parameters=()):
+        asked[sql] = parameters
+        return ask(db, sql, parameters)
+
+    monkeypatch.setattr(SqliteDb, "all", noting)
+    details = [f"/admin/players/{regular}", f"/admin/tables/{code}", f"/admin/matches/{code}-1"]
+    for path in ("/admin", "/admin/setup", *LISTS, *details):
+        list(desk.all_pages(path))
+    monkeypatch.undo()
+    assert len(asked) > 25
+    for sql, parameters in asked.items():
+        assert not re.search(r"COUNT\(\*\) FROM (matches|results|players)", sql)
+        for *_, step in desk.read(lambda db, sql=sql, given=parameters: db.all(f"EXPLAIN QUERY PLAN {sql}", given)):
+            is_first_page = "USING" in step and "LIMIT" in sql and ") <" not in sql and ") >" not in sql
+            assert not step.startswith("SCAN") or is_first_page or step in ("SCAN refusals", "SCAN CONSTANT ROW"), (
+                sql,
+                step,
+            )
+            assert "TEMP B-TREE" not in step or "LIMIT" not in sql, (sql, step)
+
+
+def test_the_plots_add_up_the_days(club, desk):
+    def count(change):
+        for measure, days_ago, times in (("peril", 0, 2), ("demons", 0, 1), ("players", 0, 4), ("peril", 13, 7)):
+            for _ in range(times):
+                standings.count_for_day(change.db, measure, change.now - days_ago * 86_400)
+        standings.count_for_day(change.db, "peril", change.now - 14 * 86_400)
+
+    desk.change(count)
+    activity = desk.read(plots.activity, club.world.now, 14)
+    assert list(activity.matches.totals.values()) == [7, *[0] * 12, 3]
+    assert (activity.matches.ceiling, activity.players.today) == (8, 4)
+    assert activity.by_game == [("peril", 9), ("demons", 1)]
+    assert '<rect x="0.12" y="1" width="0.76" height="7">' in desk.page("/admin?days=14")
