@@ -1,4 +1,5 @@
 import contextlib
+import http.client
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -42,6 +43,17 @@ def test_two_hundred_stalled_clients_stop_no_table(shared, stall):
         last.setblocking(False)
         with contextlib.suppress(BlockingIOError):
             assert last.recv(1), "The table played only once they had been dropped."
+
+
+def test_two_hundred_open_boards_are_all_answered_while_a_table_plays(shared):
+    watched = Party([shared], *shared.credentials()).sit_down()
+    boards = [http.client.HTTPConnection("127.0.0.1", shared.port, timeout=60) for _ in range(200)]
+    with contextlib.ExitStack() as closing:
+        for board in boards:
+            closing.callback(board.close)
+            board.request("GET", f"/t/{watched.code}")
+        play_a_little(shared)
+        assert all(b"Ann" in board.getresponse().read() for board in boards)
 
 
 def hud_flood(server):
