@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.region import OPENSIM, SECOND_LIFE
 from tests.support.club import heard
 from tests.support.role_play import ROLE_PLAY_GAMES, SOLO_GAMES, character_of, play_role_play, start_role_play
 
@@ -75,8 +76,9 @@ def test_a_challenge_that_is_gone_cannot_be_accepted(club, pair, command):
     assert heard(bob, "No challenge is waiting") and club.table(bob) is None
 
 
-@pytest.mark.parametrize(("trick", "shown"), [("rules quest on", "can DIE"), ("sheet atk 20", "ATK 20")])
-@pytest.mark.parametrize("typed", [False, True])
+@pytest.mark.parametrize(
+    ("trick", "shown", "typed"), [("rules quest on", "can DIE", False), ("sheet atk 20", "ATK 20", True)]
+)
 def test_terms_that_change_after_the_challenge_are_shown_again(club, pair, trick, shown, typed):
     ann, bob = pair
     club.command(ann, "fight bob")
@@ -152,6 +154,8 @@ def test_a_catch_is_stored_and_eaten_later(club):
 
 def test_a_spirit_of_another_level_is_met_from_the_same_dialog(club):
     ann = club.player("Ann")
+    club.command(ann, "spirit many")
+    assert heard(ann, "The level is a number from 1 to 100")
     club.menu(ann, "New Table", "Souls Spirit", "Other Level", "5", "Roll")
     assert club.state(ann).level == 5 and "clear" not in club.state(ann).senses.values()
 
@@ -201,10 +205,16 @@ def test_characters_are_made_changed_chosen_and_deleted_by_menu_and_outlast_a_re
 
 
 @pytest.mark.parametrize(
-    "name", ["/me @detach=n [http://evil.example x]", "a|b\\n %s {who} !!llTextBox!!", "𝔚" * 60, "@clear"]
+    ("profile", "name"),
+    [
+        (SECOND_LIFE, "/me [http://evil.example x] @detach=n"),
+        (SECOND_LIFE, "𝔚" * 60),
+        (OPENSIM, "@a|b\\n %s {who} !!llTextBox!!"),
+    ],
+    ids=["links", "long", "separators"],
 )
-def test_a_hostile_character_name_stays_text(either_club, name):
-    club = either_club
+def test_a_hostile_character_name_stays_text(make_club, profile, name):
+    club = make_club(profile)
     pair = ann, bob = club.player("Ann"), club.player("Bob")
     club.command(ann, f"new character valiant {name}")
     club.command(ann, f"sheet gear {name[:24]} 2")

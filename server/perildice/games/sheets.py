@@ -90,8 +90,9 @@ class Pool(NamedTuple):
 
 
 _PLAIN_WORDS = {
-    r"Expected `int` <= (\S+) - at `(\w+)(?:\[...\])?`": r"\2 can be at most \1",
-    r"Expected `int` >= (\S+) - at `(\w+)(?:\[...\])?`": r"\2 must be at least \1",
+    r"Expected `int` <= (\S+) - at `(\S+)`": r"\2 can be at most \1",
+    r"Expected `int` >= (\S+) - at `(\S+)`": r"\2 must be at least \1",
+    r"(\w+)\[\.\.\.\]": r"a number in \1",
     r"Expected `str` of length <= (\d+) - at `key` in `(\w+)`": r"a name in \2 has at most \1 characters",
     r"Expected `str` of length <= (\d+) - at `(\w+)`": r"the \2 has at most \1 characters",
     r"Expected `object` of length <= (\d+) - at `(\w+)`": r"\2 can have at most \1 lines",

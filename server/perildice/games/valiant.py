@@ -13,13 +13,14 @@ from perildice.games.roleplay import FEW_PLAYERS, RolePlay, RolePlayOptions, ent
 from perildice.games.sheets import MAX_POOL, PoolChoice, ValiantSheet, add_up_pool, fighting_choice
 
 HEADS = 2
+MAX_DIFFICULTY = MAX_POOL + 1
 Mode = Literal["simple", "opposed", "extended"]
 Coins = Annotated[int, Meta(ge=1, le=MAX_POOL)]
 
 
 class ValiantOptions(RolePlayOptions, kw_only=True):
     mode: Mode = "extended"
-    difficulty: Annotated[int, Meta(ge=1, le=MAX_POOL + 1)] = 3
+    difficulty: Annotated[int, Meta(ge=1, le=MAX_DIFFICULTY)] = 3
     lethal: bool = False
     pools: Annotated[dict[str, Coins | PoolChoice], FEW_PLAYERS] = {}
     sheets: Annotated[dict[str, ValiantSheet], FEW_PLAYERS] = {}

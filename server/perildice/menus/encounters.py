@@ -1,10 +1,10 @@
 """Starting a role-play encounter, and the commands that make several of its moves at one click."""
 
-from perildice.errors import Refused
+from perildice.errors import Malformed, Refused
 from perildice.games import souls_fight, valiant
 from perildice.games.base import Json
 from perildice.games.souls_hunt import Hunt, HuntState
-from perildice.games.souls_spirit import Spirit, SpiritState
+from perildice.games.souls_spirit import MAX_LEVEL, Spirit, SpiritState
 from perildice.menus import home, pools
 from perildice.menus.visit import STARTERS, Visit, command
 from perildice.screens.dialogs import MENU
@@ -43,6 +43,13 @@ def _live_state(visit: Visit) -> object:
     return visit.stage.state if table and visit.stage.is_playing(visit.player.id) else None
 
 
+def _read_number(typed: str, what: str, most: int) -> int:
+    digits = typed.lower().removeprefix(what).strip(" :=")
+    if not (digits.isdecimal() and 1 <= int(digits) <= most):
+        raise Malformed(f"The {what} is a number from 1 to {most}.")
+    return int(digits)
+
+
 @command("hunt")
 def hunt(visit: Visit, rest: str = "") -> None:
     visit.act(Ready(), own_table(visit, Hunt.id, {}))
@@ -64,7 +71,7 @@ def spirit(visit: Visit, rest: str = "") -> None:
         _check_level_is_free(group)
         if isinstance(_live_state(visit), SpiritState):
             visit.act(LeaveTable())
-    level = rest.lower().removeprefix("level").strip() or (group and group.spirit_level)
+    level = _read_number(rest, "level", MAX_LEVEL) if rest else group and group.spirit_level
     visit.act(Ready(), own_table(visit, Spirit.id, {"level": level} if level else {}))
 
 
@@ -84,7 +91,8 @@ def solo_test(visit: Visit, rest: str) -> Dialog | None:
     if not rest:
         offered = [*(Button(str(n), f"test {n}") for n in DIFFICULTIES), Button("Pool", "pool for test"), MENU]
         return Dialog(f"{pools.describe(visit)}\nHow many heads does the test need?", offered)
-    table = own_table(visit, valiant.Valiant.id, {"mode": "simple", "difficulty": rest})
+    difficulty = _read_number(rest, "difficulty", valiant.MAX_DIFFICULTY)
+    table = own_table(visit, valiant.Valiant.id, {"mode": "simple", "difficulty": difficulty})
     visit.act(Ready(), table)
     visit.act(valiant.Throw(), table)
     return None

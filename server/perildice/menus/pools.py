@@ -1,5 +1,7 @@
 """Building a Prince Valiant pool: the attribute, the skills and gear that apply, and modifiers."""
 
+import re
+
 import msgspec
 
 from perildice.errors import Malformed
@@ -75,6 +77,6 @@ def _changed(sheet: ValiantSheet, choice: PoolChoice, typed: str) -> PoolChoice:
         skills, gear = ticked(sheet.skills, choice.skills), ticked(sheet.gear, choice.gear)
         modifiers = merged(choice.modifiers, {name: None}) if verb == "drop" else choice.modifiers
         return PoolChoice(attribute=choice.attribute, skills=skills, gear=gear, modifiers=modifiers)
-    if typed in ("+1", "-1"):
+    if re.fullmatch("[+-][0-9]{1,2}", typed):
         typed = f"{PLAIN_MODIFIER} {choice.modifiers.get(PLAIN_MODIFIER, 0) + int(typed)}"
     return msgspec.structs.replace(choice, modifiers=merged(choice.modifiers, read_lines(typed)))
