@@ -20,6 +20,7 @@ string gRequestId;
 string gRequest;
 integer gClickedAt; // 0 for a poll
 float gResendGap;
+list gTries; // when the last four requests went, since the server was last heard from
 list gClicks; // when, fields
 string gPollReason = "hello";
 integer gClockError;
@@ -127,6 +128,7 @@ integer takeNotice(string notice)
     gServer = field(fields, 3);
     gServerDate = date;
     llLinksetDataWrite("peril.notice", notice);
+    gTries = [];
     gResendIn = 0.0;
     gPollIn = 0.0;
     return TRUE;
@@ -154,6 +156,7 @@ takeRelay(string relay)
     if (gNewestPrompt != "") gColour = (vector)llList2String(fields, 6 + 2 * gSeat);
     draw();
     // The server is answering somebody, so a long wait to try it again is over.
+    gTries = [];
     if (gResendIn > FIRST_RESEND) gResendIn = FIRST_RESEND;
 }
 
@@ -268,6 +271,8 @@ send()
     llHTTPRequest(gServer + "/sl/v1/screen", [HTTP_METHOD, "POST", HTTP_BODY_MAXLENGTH, 4096,
         HTTP_MIMETYPE, "application/x-www-form-urlencoded"], body + "&tag=" + sign("request|" + body));
     gAllowance -= 1.0;
+    if (llGetListLength(gTries) == 4) gTries = llDeleteSubList(gTries, 0, 0);
+    gTries += llGetUnixTime();
     gResendIn = gResendGap + llFrand(gResendGap / 4.0);
     // A poll is never repeated faster than the pace that the server set.
     if ((gRequest == "&event=poll") && (gResendIn < gPace)) gResendIn = gPace;
@@ -338,6 +343,12 @@ pump()
     float wait = gPollIn;
     if (gRequestId != "")
     {
+        // Any unanswered request may yet come back as a slow 5xx, so at most four go in a minute.
+        if (llGetListLength(gTries) == 4)
+        {
+            float rest = llList2Integer(gTries, 0) - llGetUnixTime() + 62;
+            if (gResendIn < rest) gResendIn = rest;
+        }
         if ((gResendIn <= 0.0) && (gHoldFor <= 0.0) && (gAllowance >= 1.0))
         {
             if (gResendGap > 2.0 * FIRST_RESEND)
@@ -423,6 +434,7 @@ answered(integer status, list lines)
     }
     if (lines)
     {
+        gTries = [];
         if (llSubStringIndex(llList2String(lines, 0), "again|") != 0)
         {
             if (gRequest == "&event=" + gPollReason) gPollReason = "poll";
