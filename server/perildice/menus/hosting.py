@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from perildice.errors import Refused
 from perildice.games.base import Move
+from perildice.menus import nearby
 from perildice.menus.home import game_buttons, read_game
 from perildice.menus.visit import Visit, command
 from perildice.screens import boards, house_rules
@@ -99,9 +100,8 @@ def game(visit: Visit, rest: str) -> Dialog:
 
 
 def _seat_named(visit: Visit, typed: str, seats: list[Seat]) -> str:
-    names, wanted = visit.stage.names, typed.casefold()
-    exact = [seat.id for seat in seats if wanted in (seat.id, names(seat.id).casefold())]
-    found = exact or [seat.id for seat in seats if wanted in names(seat.id).casefold()]
+    names = visit.stage.names
+    found = nearby.matching({seat.id: names(seat.id) for seat in seats}, typed)
     if len(found) != 1:
         raise Refused("More than one player has that name." if found else "Nobody of that name is at this table.")
     return found[0]

@@ -32,6 +32,15 @@ def no_such_table(code: str) -> NotFound:
     return NotFound(f"There is no table with the code {code}.")
 
 
+def read_table(db: Db, typed_code: str) -> Table:
+    """A copy to look at, with no lock."""
+    code = read_code(typed_code)
+    table = tables.load(db, code)
+    if table is None:
+        raise no_such_table(code)
+    return table
+
+
 class Change:
     def __init__(self, db: Db, settings: Settings, now: float, rng: Random, nonce: str) -> None:
         self.db, self.settings, self.now, self.rng, self.nonce = db, settings, now, rng, nonce

@@ -75,7 +75,7 @@ def whole_board(stage: Stage[Any], viewer: str | None) -> str:
 
 
 def seated(stage: Stage[Any]) -> str:
-    return f"Seated: {listing([stage.names(seat.id) for seat in stage.table.seats if not seat.away]) or 'nobody'}."
+    return f"Seated: {stage.names.listed([seat.id for seat in stage.table.seats if not seat.away]) or 'nobody'}."
 
 
 def likely_length(table: Table) -> str:
@@ -92,6 +92,8 @@ def _own_line(stage: Stage[Any], player: str | None) -> str:
         return "You are away: touch to come back"
     if table.live_match:
         return PRESENTERS[table.game_id].own_line(stage, seat.id)
+    if any(table.seat(invited) is None for invited in table.invited):
+        return "Your challenge awaits an answer"
     if seat.ready:
         return "You are ready"
     return "You are the host: touch to start" if seat.id == table.host else "You are seated"

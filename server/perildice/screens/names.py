@@ -7,9 +7,9 @@ from typing import Any
 
 from perildice.screens.limits import defuse
 from perildice.table.model import Person
-from perildice.text import cut
+from perildice.text import cut, listing
 
-LONGEST = 40
+LONGEST, LONGEST_LIST = 40, 160
 
 
 def label(person: Person) -> str:
@@ -56,6 +56,11 @@ class Names:
     def character(self, player: str | None) -> str:
         name = self.sheets.get(player or "", {}).get("name")
         return cut(defuse(name), LONGEST) if name else self(player)
+
+    def listed(self, players: list[str]) -> str:
+        """In full if there is room for that in a dialog, and otherwise by first name."""
+        full = listing([self(player) for player in players])
+        return full if len(full.encode()) <= LONGEST_LIST else listing(list(self.short(players, 10).values()))
 
     def short(self, players: list[str], limit: int) -> dict[str, str]:
         """First names of at most `limit` bytes. Where that leaves two alike, or nothing, the seat number is added."""

@@ -92,7 +92,7 @@ class PerilPresenter(Presenter[PerilState]):
 
     def whose_turn(self, stage: PerilStage) -> str:
         picking = stage.state.still_picking
-        wait = f" Still to pick: {listing([stage.names(player) for player in picking])}." if picking else ""
+        wait = f" Still to pick: {stage.names.listed(picking)}." if picking else ""
         return f"It is {stage.names(stage.state.peril)}'s roll.{wait}"
 
     def describe(self, move: Json) -> str:
@@ -103,7 +103,8 @@ class PerilPresenter(Presenter[PerilState]):
         if stage.state.still_picking:
             return _pad(stage, player, 0)
         prompt = f"{peril_text.headline(stage)}\nEverybody has picked. {peril_text.risk(stage.state)}"
-        return Dialog(f"{prompt}\nRoll here, or touch the die.", [_ROLL, _ENTER_ROLL, Button("Menu", "menu")])
+        by_hand = [_ENTER_ROLL] if stage.table.options["corrections"] != "off" else []
+        return Dialog(f"{prompt}\nRoll here, or touch the die.", [_ROLL, *by_hand, Button("Menu", "menu")])
 
     def menu(self, stage: PerilStage, player: str) -> tuple[str, list[Button]]:
         state, seat = stage.state, stage.table.seat(player)
@@ -171,11 +172,13 @@ def _take_peril(stage: PerilStage, player: str, rest: str) -> Outcome:
         return "You are in peril already." if stage.state.peril == player else Play(TakePeril())
     if is_yes(rest):
         return Play(TakePeril())
-    seated = listing([stage.names(seat.id) for seat in stage.table.seats if not seat.away])
+    seated = stage.names.listed([seat.id for seat in stage.table.seats if not seat.away])
     return confirm(f"Start now, with you in peril?\nSeated: {seated}.", "Start now", "peril")
 
 
 def _enter_roll(stage: PerilStage, rest: str) -> Outcome:
+    if stage.table.options["corrections"] == "off":
+        raise Refused("Enter Roll is a correction, and this table has turned corrections off.")
     if stage.state.still_picking:
         raise Refused("Not everyone has picked yet.")
     if rest and not rest.startswith("page"):

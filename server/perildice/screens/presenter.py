@@ -115,7 +115,7 @@ class Presenter(ABC, Generic[S]):
 
     def whose_turn(self, stage: Stage[S]) -> str:
         due = stage.table.game.due(stage.state)
-        return f"Waiting for {', '.join(map(stage.names, due))}."
+        return f"Waiting for {stage.names.listed(due)}."
 
     def describe(self, move: Json) -> str:
         """Completes "Ann asks to ...", for a correction."""

@@ -8,8 +8,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from perildice.errors import NotFound
 from perildice.games.base import Json
 from perildice.odds import odds_at
-from perildice.referee.change import no_such_table, read_code
-from perildice.store import tables
+from perildice.referee.change import read_table
 from perildice.web.api.calls import reader, respond, routes
 from perildice.web.api.openapi import described
 from perildice.web.context import referee
@@ -30,11 +29,9 @@ class Odds(Struct):
 @routes.get("/tables/<code>/odds")
 @described("The exact odds in the table's match, from what the caller's player may see", None, Odds)
 def read_odds(code: str) -> Response:
-    viewer, code = reader(), read_code(code)
+    viewer = reader()
     with referee().store.read() as db:
-        table = tables.load(db, code)
-    if table is None:
-        raise no_such_table(code)
+        table = read_table(db, code)
     if table.match is None or table.match.abandoned:
-        raise NotFound(f"Table {code} has no match to give the odds of.")
+        raise NotFound(f"Table {table.code} has no match to give the odds of.")
     return respond(Odds(table.version, **odds_at(table.game, table.match.state, viewer)))

@@ -39,14 +39,17 @@ class Description(NamedTuple):
     body: Any  # a type, a list of alternatives, or None
     reply: Any
     status: int
+    query: type[Struct] | None
 
 
 _DESCRIBED: dict[Callable[..., Any], Description] = {}
 
 
-def described(summary: str, body: Any, reply: Any, status: int = 200) -> Callable[[View], View]:
+def described(
+    summary: str, body: Any, reply: Any, status: int = 200, query: type[Struct] | None = None
+) -> Callable[[View], View]:
     def note(view: View) -> View:
-        _DESCRIBED[view] = Description(summary, body, reply, status)
+        _DESCRIBED[view] = Description(summary, body, reply, status, query)
         return view
 
     return note
@@ -73,7 +76,7 @@ def document(app: Flask) -> Json:
         operation: Json = {
             "operationId": rule.endpoint.removeprefix("api."),
             "summary": about.summary,
-            "parameters": _parameters(sorted(rule.arguments), changes=method != "GET"),
+            "parameters": _parameters(sorted(rule.arguments), changes=method != "GET") + _query(about.query),
             "responses": {str(about.status): {"description": "Done", **content(schema_of[about.reply])}, **replies},
         }
         if bodies := [schema_of[kind] for kind in _alternatives(about.body)]:
@@ -101,6 +104,11 @@ def _parameters(in_path: list[str], changes: bool) -> list[Json]:
             header("Idempotency-Key", "A repeat changes nothing, and gets the first reply.", maxLength=MAX_KEY)
         )
     return listed
+
+
+def _query(kind: type[Struct] | None) -> list[Json]:
+    fields = msgspec.structs.fields(kind) if kind else ()
+    return [{"name": field.name, "in": "query", "schema": msgspec.json.schema(field.type)} for field in fields]
 
 
 @routes.get("/openapi.json")

@@ -48,7 +48,7 @@ def read_roll(roll: str) -> Response:
 
 
 @routes.get("/rolls")
-@described("The player's rolls, newest first, in pages: ?limit=20&before=NEXT", None, RollLog)
+@described("The player's rolls, newest first, in pages", None, RollLog, query=Page)
 def read_rolls() -> Response:
     player, page = reader(), convert(request.args.to_dict(), Page, "The query")
     if player is None:

@@ -10,8 +10,8 @@ from perildice.errors import NotFound
 from perildice.games import GAMES
 from perildice.games.base import Json, convert
 from perildice.referee import rates, records
-from perildice.referee.change import no_such_table, read_code
-from perildice.store import matches, tables
+from perildice.referee.change import read_code, read_table
+from perildice.store import matches
 from perildice.table import actions
 from perildice.table.model import Seat, Table
 from perildice.table.moves import Join
@@ -124,12 +124,10 @@ def make_move(code: str) -> Response:
 
 @routes.get("/tables/<code>")
 @described("Read a table", None, TableView)
-def read_table(code: str) -> Response:
-    viewer, code = reader(), read_code(code)
+def show_table(code: str) -> Response:
+    viewer = reader()
     with referee().store.read() as db:
-        table = tables.load(db, code)
-    if table is None:
-        raise no_such_table(code)
+        table = read_table(db, code)
     return respond(view(table, viewer))
 
 
