@@ -17,6 +17,7 @@ from perildice.games import GAMES
 from perildice.menus.visit import COMMANDS
 from perildice.referee import Referee
 from perildice.screens import PRESENTERS
+from perildice.screens.limits import CHAT
 from perildice.store import open_store, tables
 from perildice.store.credentials import Kit
 from perildice.web.app import create_app
@@ -160,7 +161,7 @@ def test_a_memo_or_a_token_may_come_back_changed(wire, event, changes, token, an
 def test_any_command_in_any_game_gets_an_answer(wire, game, commands):
     huds = wire.match(game)
     for who, text in commands:
-        assert wire.send(huds[who], "command", text=text).find("poll")
+        assert wire.send(huds[who], "command", text=text[:CHAT]).find("poll")
 
 
 @seeded(25)

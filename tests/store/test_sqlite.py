@@ -41,11 +41,14 @@ def test_a_write_whose_file_is_deleted_before_its_commit_is_not_acknowledged(sto
     assert not store.path.exists()
 
 
-def test_a_file_put_in_the_databases_place_is_not_written_to(store, tmp_path):
+@pytest.mark.parametrize("without_the_log", [False, True])
+def test_a_file_put_in_the_databases_place_is_not_written_to(store, tmp_path, without_the_log):
     put(store, "a")
     shutil.copy(store.path, tmp_path / "copy")
     before = (tmp_path / "copy").read_bytes()
     (tmp_path / "copy").replace(store.path)
+    if without_the_log:
+        store.path.with_name("perildice.db-wal").unlink()
     with pytest.raises(Unavailable, match="replaced"):
         put(store, "b")
     store.close()

@@ -85,8 +85,9 @@ class SqliteDb(Db):
 class SqliteStore(Store):
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._file, self._log = str(self.path), f"{self.path}-wal"
+        self._file, self._log, self._index = (f"{self.path}{ending}" for ending in ("", "-wal", "-shm"))
         self._inodes: Inodes | None = None  # of the files that the open connections use
+        self._index_inode: int | None = None
         self._idle: list[SqliteDb] = []
         self._writer = threading.Lock()
         self._lock_file: int | None = None
@@ -159,7 +160,7 @@ class SqliteStore(Store):
                 # A log left by a database that has gone may hold its last moves, and SQLite would delete it.
                 with contextlib.suppress(FileNotFoundError):
                     Path(self._log).replace(f"{self._log}.orphan")
-                Path(f"{self.path}-shm").unlink(missing_ok=True)
+                Path(self._index).unlink(missing_ok=True)
                 self.path.touch(mode=0o600)  # SQLite gives its other files the same mode
 
     def _take(self) -> SqliteDb:
@@ -170,7 +171,9 @@ class SqliteStore(Store):
         db = SqliteDb(self.path)
         db.table_names()  # the first read opens the log
         if db.database.journal_mode == "wal":
-            db.inodes = self._inodes = self._inodes or self._inodes_now()
+            if self._inodes is None:
+                self._index_inode, self._inodes = _inode(self._index), self._inodes_now()
+            db.inodes = self._inodes
         return db
 
     def _inodes_now(self) -> Inodes:
@@ -181,7 +184,7 @@ class SqliteStore(Store):
         known = self._inodes
         if known is None or (found := self._inodes_now()) == known:
             return
-        if found[0] not in (None, known[0]) and found[1] != known[1]:
+        if found[0] not in (None, known[0]) and found[1] != known[1] and _inode(self._index) != self._index_inode:
             self._close_connections()
             return
         if found == (known[0], None) and self._idle:  # the deleted log is still open, so its moves can be saved
