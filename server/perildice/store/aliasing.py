@@ -22,7 +22,8 @@ class Aliaser:
         self._id = re.compile(re.escape(player), re.IGNORECASE)
 
     def document(self, text: str) -> str:
-        return msgspec.json.encode(self._value(msgspec.json.decode(text))).decode()
+        self._drop_names(value := msgspec.json.decode(text))
+        return self._id.sub(self.alias, msgspec.json.encode(value).decode())
 
     def reply(self, text: str) -> str:
         """A reply in JSON, which may also have names in its sentences."""
@@ -39,23 +40,20 @@ class Aliaser:
         starts = [name.encode()[:_SHOWN_BYTES].decode(errors="ignore") for name in self.names - {ERASED.name}]
         return {max(_REWRITTEN.split(start), key=len).strip() for start in starts} - {""}
 
-    def _value(self, value: Any) -> Any:
-        if isinstance(value, str):
-            return self._id.sub(self.alias, value)
-        if isinstance(value, list):
-            return [self._value(each) for each in value]
-        if not isinstance(value, dict):
-            return value
-        if value.get("id") == self.player and "name" in value:
-            self.names.add(value["name"])
-            value["name"] = ERASED.name
-        for key, entry in value.items():
-            if key == "people" and isinstance(entry, dict) and self.player in entry:
-                self.names.add(entry[self.player][0])
-                entry[self.player] = msgspec.to_builtins(ERASED)
-            elif self._id.search(key):
-                self._unname_sheets(entry)
-        return {self._value(key): self._value(entry) for key, entry in value.items()}
+    def _drop_names(self, value: Any) -> None:
+        if isinstance(value, dict):
+            if value.get("id") == self.player and "name" in value:
+                self.names.add(value["name"])
+                value["name"] = ERASED.name
+            if isinstance(people := value.get("people"), dict) and self.player in people:
+                self.names.add(people[self.player][0])
+                people[self.player] = ERASED
+            for key, entry in value.items():
+                if key.strip().lower() == self.player:
+                    self._unname_sheets(entry)
+        for part in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+            if isinstance(part, (dict, list)):
+                self._drop_names(part)
 
     def _unname_sheets(self, theirs: Any) -> None:
         if not isinstance(theirs, dict):

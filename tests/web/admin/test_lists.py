@@ -83,4 +83,4 @@ def test_the_plots_add_up_the_days(club, desk):
     assert list(activity.matches.totals.values()) == [7, *[0] * 12, 3]
     assert (activity.matches.ceiling, activity.players.today) == (8, 4)
     assert activity.by_game == [("peril", 9), ("demons", 1)]
-    assert '<rect x="0.12" y="1" width="0.76" height="7">' in desk.page("/admin?days=14")
+    assert '<rect x="16.12" y="1" width="0.76" height="7">' in desk.page("/admin?days=30")

@@ -115,6 +115,16 @@ def test_no_page_shows_a_live_seed_or_a_hidden_pick(club, desk):
     assert "Pick: 6, 1, 4" in desk.page(f"/admin/matches/{code}-1")
 
 
+def test_no_page_shows_a_hidden_line_up(club, desk):
+    players = [desk.person("Ann"), desk.person("Bob")]
+    code = desk.match(players, "monsters")
+    slots = club.table(code).game.suggest(club.state(code), players[0], club.rng).slots
+    desk.move(code, players[0], "setup", slots=slots)
+    in_order = r"\W+".join(slots)
+    assert not re.search(in_order, everything_on(desk, code, players))
+    assert re.search(in_order, "".join(desk.all_pages(f"/admin/matches/{desk.play_out(code)}-1")))
+
+
 def test_watching_costs_nothing_until_the_table_changes(club, desk, three):
     code, ann, *_ = three
     poll = re.search(r'id="live".* hx-get="([^"]+)"', desk.page(f"/admin/tables/{code}"))[1]

@@ -7,7 +7,7 @@ from datetime import UTC, date, datetime, timedelta
 from perildice.games import GAMES
 from perildice.store import Db, admin_lists
 
-SPANS = (14, 30, 90, 365)
+SPANS = (30, 90, 365)
 
 
 @dataclass(frozen=True, slots=True)
