@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 def listen_on(host: str, port: int) -> socket.socket:
     """Bound here, so that a port in use is one clear message and not gunicorn's retries."""
-    if os.environ.get("LISTEN_PID") == str(os.getpid()) and os.environ.pop("LISTEN_FDS", None):
+    if os.environ.get("LISTEN_PID") == str(os.getpid()) and os.environ.pop("LISTEN_FDS", ""):
         return socket.socket(fileno=SYSTEMD_SOCKET)
     try:
         return socket.create_server(
