@@ -91,6 +91,7 @@ def test_a_private_match_stays_private_when_its_venue_opens_again(club, get):
 
     club.referee.change(add_die)
     play(club, code)
+    club.settle()
     for player in (ANN, BOB):
         act(club, code, player, moves.LeaveTable())
     watcher = Surfer(club, "Newt")

@@ -171,6 +171,7 @@ def test_the_checker_passes_a_true_record_and_shows_where_a_changed_one_fails(cl
     assert "not the one that was announced" in check(record, "0" * 64)
     assert "does not match" in check(record | {"seed": "0" * 64})
     assert "no seed" in check(record | {"seed": None})
+    assert "Verified" in check(record | {"dice": [str(face) for face in record["dice"]]})
     assert "not a match record" in check([])
     assert "Move 1 is malformed" in check(record | {"moves": [7]})
     assert "dice_sides" in check(record | {"dice_sides": [0, 0, 0]})

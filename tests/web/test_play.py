@@ -136,6 +136,15 @@ def test_a_sheets_form_changes_only_what_was_changed_in_it(club):
     assert (sheet.name, sheet.hp, sheet.max_hp, sheet.atk) == ("Ash", 2, 6, 4)
 
 
+def test_a_player_chooses_which_character_to_play(club):
+    newt = Surfer(club, "Newt")
+    for name in ("Ash", "Birch"):
+        newt.submit("/play/sheets/new/souls", name=name)
+    [birch] = [character for character in sheets_of(club, newt) if character.sheet.name == "Birch"]
+    newt.submit("/play/me", f"/play/sheets/{birch.id}/choose")
+    assert "Birch is hunting" in newt.command("new souls-hunt")
+
+
 def test_a_refused_sheet_says_why_and_keeps_what_was_typed(club):
     newt = Surfer(club, "Newt")
     reply = newt.submit("/play/sheets/new/valiant", name="Val", brawn="99", skills="Arms", skills_value="2")

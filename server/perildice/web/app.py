@@ -1,14 +1,13 @@
 """Puts the application together."""
 
 import importlib
-import importlib.util
 import pkgutil
 
 from flask import Flask, Response
 
 from perildice.errors import Unavailable
 from perildice.referee import Referee
-from perildice.web import api, error_pages, filters, pages, safety
+from perildice.web import admin, api, error_pages, filters, pages, safety
 from perildice.web.sl import ScriptRoute
 from perildice.wire.gate import Gate
 
@@ -20,10 +19,9 @@ def create_app(referee: Referee) -> Flask:
     safety.guard(app, referee)
     error_pages.add_to(app)
     filters.add_to(app)
-    modules = [f"{pages.__name__}.{module.name}" for module in pkgutil.iter_modules(pages.__path__)]
-    admin = importlib.util.find_spec("perildice.web.admin")
-    for name in [*modules, *["perildice.web.admin"] * bool(admin and admin.origin)]:
-        app.register_blueprint(importlib.import_module(name).routes)
+    app.register_blueprint(admin.routes)
+    for module in pkgutil.iter_modules(pages.__path__):
+        app.register_blueprint(importlib.import_module(f"{pages.__name__}.{module.name}").routes)
 
     @app.get("/healthz")
     def healthz() -> Response:

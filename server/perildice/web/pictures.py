@@ -86,8 +86,9 @@ class Scene:
     def chat(self) -> list[str]:
         """What an onlooker has heard, the latest first."""
         table, names = self.table, self.stage.names
-        since = table.ended_at if self.hide_match else 0
-        lines = [line for line in table.lines if line.only_for is None and line.at > since]
+        lines = [line for line in table.lines if line.only_for is None]
+        if self.hide_match and table.matches:
+            lines = [line for line in lines if line.at > table.ended_at and table.seat(line.event.by)]
         return [text for line in reversed(lines) if (text := words_for(line.event, line.game, names))][:CHAT_LINES]
 
     def _events(self) -> list[Event]:

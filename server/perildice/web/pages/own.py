@@ -23,6 +23,11 @@ from perildice.web.context import referee
 
 CHANGES = rates.per_minute(60, "changes")
 
+_DEEDS: dict[str, tuple[Callable[[Change, str, str], object], str]] = {
+    "choose": (characters.choose, "You play that character from your next match."),
+    "delete": (characters.delete, "The character is deleted."),
+}
+
 routes = Blueprint("own", __name__, url_prefix="/play")
 
 
@@ -86,21 +91,13 @@ def sheet(character_id: str) -> ResponseReturnValue:
     return _edit(player, character.kind, character.sheet, work, character.id)
 
 
-@routes.post("/sheets/<character_id>/choose")
-def choose(character_id: str) -> ResponseReturnValue:
+@routes.post("/sheets/<character_id>/<any(choose, delete):deed>")
+def act_on(character_id: str, deed: str) -> ResponseReturnValue:
+    do, done = _DEEDS[deed]
+
     def work(change: Change, player: Player) -> str:
-        characters.choose(change, player.id, character_id)
-        return "You play that character from your next match."
-
-    _change(work)
-    return _back()
-
-
-@routes.post("/sheets/<character_id>/delete")
-def delete(character_id: str) -> ResponseReturnValue:
-    def work(change: Change, player: Player) -> str:
-        characters.delete(change, player.id, character_id)
-        return "The character is deleted."
+        do(change, player.id, character_id)
+        return done
 
     _change(work)
     return _back()

@@ -1,4 +1,4 @@
-// Reads a match record and recomputes its dice. It shares no code with the server: see docs/dice.md.
+// Reads a match record and recomputes its dice. It shares no code with the server: see docs/records.md.
 import { hmac, sha256 } from "./sha256.js";
 
 export const MAX_BYTES = 4 * 2 ** 20;
@@ -10,6 +10,7 @@ export class Unfit extends Error {}
 const bytesOf = (text) => new TextEncoder().encode(text);
 const hexOf = (bytes) => [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 const plain = (hex) => hex.replace(/\s/g, "").toLowerCase();
+const asNumber = (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value);
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
 // JSON begins with ASCII, so zero bytes give UTF-16 away even with no byte-order mark.
@@ -35,7 +36,7 @@ function read(text) {
   if (text.length > MAX_BYTES) throw new Unfit("A record is at most 4 MB.");
   let record;
   try {
-    record = JSON.parse(text.trim()); // trimming takes a byte-order mark off too
+    record = JSON.parse(text.trim().replace(/^```\w*|```$/g, "")); // less a byte-order mark, and a chat's code fence
   } catch (error) {
     throw new Unfit(`The record cannot be read. ${error.message}.`);
   }
@@ -48,10 +49,10 @@ function read(text) {
 
 function drawsOf(entry, where) {
   if (!isObject(entry) || !Array.isArray(entry.dice ?? [])) throw new Unfit(`${where} is malformed.`);
-  const { dice_sides: sides, nonce } = entry;
-  return (entry.dice ?? []).map((face, index, dice) => {
+  const [sides, nonce] = [Array.isArray(entry.dice_sides) ? entry.dice_sides.map(asNumber) : [], entry.nonce];
+  return (entry.dice ?? []).map(asNumber).map((face, index, dice) => {
     if (typeof nonce !== "string" || nonce.length > MAX_NONCE) throw new Unfit(`${where} has dice but no fit nonce.`);
-    if (sides?.length !== dice.length || !Number.isInteger(sides[index]) || sides[index] < 1 || sides[index] > RANGE) {
+    if (sides.length !== dice.length || !Number.isInteger(sides[index]) || sides[index] < 1 || sides[index] > RANGE) {
       throw new Unfit(`${where} does not give the sides of each of its dice in dice_sides.`);
     }
     if (!Number.isInteger(face)) throw new Unfit(`${where} has a face that is not a whole number.`);

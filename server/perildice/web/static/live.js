@@ -5,6 +5,7 @@ const byId = (id) => document.getElementById(id);
 const announced = () => [...document.querySelectorAll("[data-announce]")].map((part) => part.textContent).join(" ");
 let lastAnnounced = announced();
 let focusWasInPlay = false;
+let pollIsOvertaken = false;
 
 function showTrouble(text) {
   byId("trouble").textContent = text;
@@ -24,11 +25,15 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
 });
 
 // While a die spins, news is waiting to be shown. Asking again would fetch the same news twice.
+// A command's reply holds all the news too, so a poll neither starts during one nor counts once overtaken by one.
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.querySelector(".htmx-swapping")) event.preventDefault();
+  const isPoll = event.target.id === "seen";
+  if (document.querySelector(isPoll ? ".htmx-swapping, form.htmx-request" : ".htmx-swapping")) event.preventDefault();
+  else if (isPoll || event.target.matches("form")) pollIsOvertaken = !isPoll;
 });
 
-document.addEventListener("htmx:beforeSwap", () => {
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.elt.id === "seen" && pollIsOvertaken) detail.shouldSwap = false;
   focusWasInPlay = Boolean(document.activeElement.closest("#dialog, #table"));
 });
 

@@ -18,7 +18,7 @@ function list(dice, wrong) {
   for (const { where, sides, face, due } of shown) {
     const row = body.insertRow();
     row.className = face === due ? "follows" : "differs";
-    for (const text of [where, `d${sides}`, face, due, face === due ? "✓" : "✗ differs"]) row.insertCell().textContent = text;
+    for (const text of [where, `d${sides}`, face, due, face === due ? "✓" : "✗"]) row.insertCell().textContent = text;
     row.cells[2].className = row.cells[3].className = "number";
   }
   leftOut.textContent = dice.length > shown.size ? `${dice.length - shown.size} more were checked, and are not listed.` : "";
