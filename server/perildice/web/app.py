@@ -7,6 +7,7 @@ from flask import Flask, Response
 
 from perildice.errors import Unavailable
 from perildice.referee import Referee
+from perildice.store import config
 from perildice.web import admin, api, error_pages, filters, pages, safety
 from perildice.web.sl import ScriptRoute
 from perildice.wire.gate import Gate
@@ -27,7 +28,7 @@ def create_app(referee: Referee) -> Flask:
     def healthz() -> Response:
         try:
             with referee.store.read() as db:
-                db.one("SELECT name FROM migrations LIMIT 1")
+                config.get(db, config.PUBLIC_URL)
         except Unavailable:
             return Response("The database does not answer.\n", 503, mimetype="text/plain")
         return Response("ok\n", mimetype="text/plain")
