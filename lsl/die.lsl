@@ -44,8 +44,10 @@ default
         body = llDeleteSubString(body, -64, -1);
         list lines;
         if (isOurs(tag, body)) lines = llParseString2List(body, ["\n"], []);
-        body = "";
+        body = ""; // free each copy of the reply before the next request is built
         answered(status, lines);
+        lines = [];
+        pump();
     }
 
     timer()

@@ -14,6 +14,7 @@ integer MAX_DIALOGS = 12;
 integer MAX_CLICKS = 12;
 integer CLICK_LIFE = 120;
 float FIRST_RESEND = 5.0;
+float LONGEST_RESEND = 30.0;
 
 // The request in flight. A resend keeps its id, so the server acts on it once.
 string gRequestId;
@@ -276,7 +277,8 @@ send()
     gResendIn = gResendGap + llFrand(gResendGap / 4.0);
     // A poll is never repeated faster than the pace that the server set.
     if ((gRequest == "&event=poll") && (gResendIn < gPace)) gResendIn = gPace;
-    if (gResendGap < 30.0) gResendGap *= 2.0;
+    gResendGap *= 2.0;
+    if (gResendGap > LONGEST_RESEND) gResendGap = LONGEST_RESEND;
 }
 
 begin(string request, integer clickedAt)
@@ -447,7 +449,6 @@ answered(integer status, list lines)
         gPollIn = gPace;
         countDown();
     }
-    pump();
 }
 
 // A reply is lost on the way to another region, so ask again.

@@ -6,7 +6,7 @@ import pytest
 
 from perildice import kits
 from tests.region import PROFILES, coverage_of
-from tests.scripts import figures, test_interruptions, test_network, test_objects
+from tests.scripts import figures, test_accented_names, test_interruptions, test_network, test_objects, test_peril_match
 
 
 @pytest.mark.parametrize("profile", PROFILES, ids=lambda profile: profile.name)
@@ -23,6 +23,10 @@ def test_the_scenarios_run_95_percent_of_each_scripts_statements(make_club):
             if name.startswith("test_") and len(inspect.signature(test).parameters) == 1:
                 test(club := make_club(track_memory=False))
     test_interruptions.test_an_interruption_with_a_menu_open(make_club(), "teleport", False)
+    test_network.test_a_script_with_a_wrong_clock_adopts_the_servers(make_club(), 3600)
+    test_network.test_a_script_meets_at_most_four_5xx_replies_a_minute(make_club(), 55)
+    test_accented_names.test_a_hud_that_opensim_silences_says_why(make_club, "Zoë Smith", "Dice")
+    test_peril_match.test_help_teaches_the_game_and_links_to_the_rules(make_club())
     hud, die = (coverage_of(kits.render(role, club.kit)) for role in kits.ROLES)
     for own, other in ((hud, die), (die, hud)):
         sources = [kits.render(role, club.kit).split("\n") for role in kits.ROLES]

@@ -22,6 +22,7 @@ MAX_RELAY = 1023
 MOST_GUEST_DIALOGS = 2  # each sleeps the die for a second, in which nobody's answer is sent
 BRISK, SLOW = 2.7, 35  # seconds from a reply to the next poll
 QUIET_AFTER = 120  # a table where no match is running slows down after this long
+CONFETTI_LASTS = 10
 NUDGE_EPOCH = 1_600_000_000
 DEFAULT_SPEAKER = "Peril Dice"
 
@@ -46,7 +47,9 @@ def write(screen: Screen, to: Audience, lead: str = "") -> str:
     request, table = to.request, to.table
     kept = _memo_after(screen, to)
     head = lead + _board_lines(screen, to)
-    if request.is_die and screen.celebrate != request.memo.party and (screen.celebrate or (table and table.live_match)):
+    # Particles stay set after their burst, and a viewer may play them again, so they are taken off once seen.
+    was_seen = table is not None and (table.live_match or to.now - table.ended_at > CONFETTI_LASTS)
+    if request.is_die and screen.celebrate != request.memo.party and (screen.celebrate or was_seen):
         head += looks.CONFETTI if screen.celebrate else looks.NO_PARTICLES
         kept.party = screen.celebrate
     tail = "".join(line("open", link.player, cut(link.text, 200), to.kit.url + link.path) for link in screen.links)

@@ -184,7 +184,7 @@ def make_npc(code: str) -> Response:
 
 
 @routes.get("/groups/<code>/log")
-@described("Its log, newest first, in pages: ?limit=20&before=NEXT", None, GroupLog)
+@described("Its log, newest first, in pages", None, GroupLog, query=Page)
 def read_group_log(code: str) -> Response:
     player, page = reading_player(), convert(request.args.to_dict(), Page, "The query")
     with referee().store.read() as db:
