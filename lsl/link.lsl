@@ -10,7 +10,7 @@ string gServer = "{{SERVER}}";
 integer gServerDate = {{SERVER_DATE}};
 
 integer RELAY_CHANNEL = -7364501;
-integer MAX_DIALOGS = 12;
+integer MAX_DIALOGS = 14;
 integer MAX_CLICKS = 12;
 integer CLICK_LIFE = 120;
 float FIRST_RESEND = 5.0;
@@ -45,7 +45,7 @@ string gOwnLine;
 string gBoard;
 vector gColour = <1.0, 1.0, 1.0>;
 
-list gDialogs; // channel, listen (as text, so that a search for a channel cannot find it), token
+list gDialogs; // channel, listen (as text, so that a search for a channel cannot find it), token, avatar
 integer gCommandListen;
 integer gLastNudge;
 integer gLastNoticeSaid;
@@ -183,7 +183,7 @@ showBoard(list fields)
 forgetDialog(integer index)
 {
     llListenRemove((integer)llList2String(gDialogs, index + 1));
-    gDialogs = llDeleteSubList(gDialogs, index, index + 2);
+    gDialogs = llDeleteSubList(gDialogs, index, index + 3);
 }
 
 // "dialog|avatar|token|prompt|label|label...". With no label it is a text box.
@@ -192,10 +192,17 @@ showDialog(list fields)
 {
     key avatar = llList2String(fields, 1);
     integer channel = -10000000 - (integer)llFrand(16000000.0);
-    if (llGetListLength(gDialogs) == 3 * MAX_DIALOGS) forgetDialog(0);
+    if (llGetListLength(gDialogs) == 4 * MAX_DIALOGS)
+    {
+        // Somebody who keeps touching loses their own oldest dialog, not another's.
+        integer own = llListFindList(gDialogs, [(string)avatar]) - 3;
+        if (own < 0) own = 0;
+        forgetDialog(own);
+    }
     gDialogs += channel;
     gDialogs += (string)llListen(channel, "", avatar, "");
     gDialogs += field(fields, 2);
+    gDialogs += (string)avatar;
     list labels;
     integer i;
     for (i = 4; i < llGetListLength(fields); ++i) labels += field(fields, i);

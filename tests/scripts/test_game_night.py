@@ -156,3 +156,41 @@ def test_the_host_pauses_locks_removes_and_hands_over_by_menu(club):
     answer_peril(bob)
     club.settle()
     club.assert_huds_are_right([ann, bob, cat])
+
+
+def test_a_players_die_gives_them_no_power_over_the_host(club):
+    ann, bob = club.match_of(2)
+    bob.rez(club.die_item())
+    club.settle()
+    club.command(bob, "remove ann")
+    assert heard(bob, "Only the host") and club.table(ann).live_match
+
+
+def test_a_passer_by_does_not_change_a_venue_for_good(club):
+    die, ann = club.rez_die(club.player("Owner")), club.player("Ann")
+    for command in ("join", "game demons", "leave"):
+        club.command(ann, command)
+    assert die.text.startswith("Peril Dice, table") and "Ann" not in die.text
+
+
+def test_an_onlooker_who_keeps_touching_does_not_kill_a_guests_dialog(club):
+    (ann,) = club.table_of(1, clock=0)
+    die, bob, sly = club.rez_die(ann), club.world.avatar("Bob Guest"), club.player("Sly")
+    club.touch(bob, die)
+    club.click(bob, "Join")
+    club.command(ann, "start yes")
+    for _ in range(20):
+        club.touch(sly, die)
+    club.click(bob, "Quick Pick")
+    assert club.state(ann).picks[bob.key]
+
+
+def test_somebody_who_takes_off_their_hud_plays_on_at_the_die(club):
+    ann, bob = club.table_of(2)
+    die = club.rez_die(ann)
+    club.command(ann, "start yes")
+    bob.ignore()
+    bob.detach(bob.hud)
+    club.touch(bob, die)
+    club.play_out([ann, bob], die)
+    assert "via" not in str(club.record(ann))

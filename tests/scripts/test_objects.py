@@ -106,7 +106,7 @@ def test_a_die_taken_and_rezzed_again_keeps_its_table(either_club):
     assert "PERIL" in die.text
     club.play_out([ann, bob], die)
     club.assert_huds_are_right([ann, bob])
-    assert len([line for line in bob.chat if line.kind == "say" and "commitment" in line.text]) == 1
+    assert len([line for line in bob.chat if line.kind == "say" and "peril falls" in line.text]) == 1
 
 
 def test_a_copy_of_a_die_gets_a_table_of_its_own(either_club):

@@ -50,7 +50,7 @@ def test_a_challenge_is_four_clicks_opens_by_itself_and_starts_on_one_more(club,
     club.command(ann, "new character souls Tim, atk 3, hp 5")
     club.menu(ann, "New Table", "Souls Fight", "Bob")
     assert "Tim challenges you to a fight" in bob.dialog.text and "ATK 3, EVA 1, HP 5/5" in bob.dialog.text
-    assert club.table(ann).locked
+    assert not club.table(ann).takes_newcomers
     club.click(bob, "Accept")
     assert club.state(ann).hp == {str(ann.key): 5, str(bob.key): 3}
 
@@ -60,7 +60,7 @@ def test_a_declined_challenge_starts_nothing_and_can_be_made_again(club, pair):
     club.command(ann, "fight bob")
     club.click(bob, "Decline")
     assert heard(ann, "Bob declines") and club.table(bob) is None
-    assert (club.table(ann).match, club.table(ann).locked) == (None, False)
+    assert (club.table(ann).match, club.table(ann).takes_newcomers) == (None, True)
     club.click(ann, "Challenge", "Bob")
     bob.ignore()
     club.menu(bob, "Accept")

@@ -1,5 +1,6 @@
 import pytest
 
+from perildice.errors import Refused
 from perildice.games import GAMES
 from perildice.record import record_from, verify
 from tests.support.desk import id_of
@@ -106,3 +107,58 @@ def test_a_bot_plays_every_game_at_a_pace_that_people_can_follow(desk, game):
         desk.wait(1, step=1)
         assert desk.table.match.moves == moves + 1
     assert desk.table.match.practice and verify(record_from(desk.record)) > 0
+
+
+def test_unpicking_for_ever_does_not_stall_the_table(desk):
+    desk.seat("Ann", "Bob").act("Ann", "take_peril")
+    for _ in range(3):
+        desk.act("Bob", "pick", numbers=[2])
+        desk.act("Bob", "pick", numbers=[])
+    desk.act("Bob", "pick", numbers=[2])
+    with pytest.raises(Refused, match="changed your mind 3 times"):
+        desk.act("Bob", "pick", numbers=[])
+    desk.act("Bob", "pick", numbers=[3])
+
+
+def test_people_in_the_queue_take_over_a_table_whose_players_have_all_gone(desk):
+    desk.seat("Ann", "Bob", "Cat", clock=3).act("Ann", "start")
+    desk.wait(30)
+    desk.act("Dan", "join")
+    desk.act("Eve", "join")
+    desk.wait(61)
+    assert desk.record["abandoned"] and desk.table.host == id_of("Dan")
+    desk.act("Dan", "start")
+    assert desk.state.players == [id_of("Dan"), id_of("Eve")]
+
+
+def test_a_host_who_pauses_and_goes_does_not_hold_the_table(desk):
+    desk.seat("Ann", "Bob").act("Ann", "start")
+    desk.act("Ann", "pause")
+    desk.act("Bob", "pause", on=False)
+    desk.wait(59)
+    assert desk.table.paused
+    desk.wait(2)
+    assert (desk.table.paused, desk.table.host) == (False, id_of("Bob"))
+
+
+def test_outwaiting_an_opponent_in_a_pause_is_no_ranked_win(desk):
+    desk.seat("Ann", "Bob").act("Ann", "start")
+    desk.act("Ann", "pause")
+    desk.act("Bob", "leave")
+    assert desk.table.match.corrected
+
+
+def test_a_correction_does_not_wait_for_ever_on_a_host_who_has_gone(desk):
+    desk.seat("Ann", "Bob", "Cat", clock=0).act("Ann", "start")
+    desk.act("Cat", "reset_lives")
+    desk.wait(61)
+    desk.act("Bob", "approve", player="Cat")
+    assert desk.table.match.corrected
+
+
+def test_a_newcomer_to_a_full_table_takes_a_seat_that_has_long_been_idle(desk):
+    desk.seat("Ann", "Bob", game="valiant")
+    desk.wait(301, step=2)
+    desk.act("Bob", "back")
+    desk.act("Cat", "join")
+    assert [seat.id for seat in desk.table.seats] == [id_of("Bob"), id_of("Cat")]

@@ -86,3 +86,24 @@ def test_house_rules_are_set_between_matches_and_stored_with_the_result(desk):
     with pytest.raises(Refused, match="between matches"):
         desk.act("Ann", "set_rules", options={"lives": 1})
     assert desk.record["options"]["lives"] == 2
+
+
+def test_only_the_host_lets_a_die_choose_who_starts(desk):
+    desk.seat("Ann", "Bob")
+    with pytest.raises(Refused, match="Only the host"):
+        desk.act("Bob", "draw_peril")
+
+
+def test_the_queue_is_seated_when_a_change_of_game_makes_room(desk):
+    desk.seat("Ann", game="souls-spirit").act("Ann", "start")
+    desk.act("Bob", "join")
+    desk.act("Ann", "roll")
+    desk.act("Ann", "set_rules", game="peril")
+    assert desk.seat_of("Bob")
+
+
+def test_a_new_name_reaches_every_table_that_the_player_is_at(desk):
+    first = desk.seat("Ann").code
+    desk.seat("Ann").referee.change(lambda change: change.player(id_of("Ann"), "Annabel"))
+    desk.code = first
+    assert desk.table.people[id_of("Ann")].name == "Annabel"

@@ -114,7 +114,7 @@ def _invite(visit: Visit, table: Table, rival: Player) -> None:
     change.spend(f"challenges {seat.id}", CHALLENGES)
     if earlier := _inviting_table(change, rival):
         _turn_down(change, earlier, rival, "has been challenged by somebody else")
-    table.locked, table.invited, table.people[rival.id], table.active_at = True, [rival.id], rival.person, change.now
+    table.invited, table.people[rival.id], table.active_at = [rival.id], rival.person, change.now
     change.changed_table(table)
     casting.refresh(change, table)
     rival.details.invitation = table.code
@@ -144,7 +144,7 @@ def _challenge_to(visit: Visit) -> Table:
 
 
 def _close_invitation(change: Change, table: Table) -> None:
-    table.locked, table.invited = False, []
+    table.invited = []
     change.changed_table(table)
     casting.refresh(change, table)
 

@@ -45,7 +45,7 @@ def come_back(visit: Visit) -> None:
     """Any touch shows that the player is there."""
     table = visit.table
     seat = table.seat(visit.player.id) if table else None
-    if table and seat and not visit.player.banned and (seat.away or (table.start_by and seat.id == table.host)):
+    if table and seat and not visit.player.banned and (seat.away or (table.host_due_at and seat.id == table.host)):
         visit.act(Back(), table)
 
 

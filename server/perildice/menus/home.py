@@ -40,7 +40,7 @@ def menu(visit: Visit, rest: str = "") -> Dialog:
 def nearby_menu(visit: Visit) -> Dialog | None:
     place = visit.actor.place
     near = nearness.tables_near(visit.change.db, place, visit.change.now) if place else []
-    near = [table for table in near if not table.locked][:MOST_TABLES_OFFERED]
+    near = [table for table in near if table.takes_newcomers][:MOST_TABLES_OFFERED]
     if not near:
         return None
     joins = [Button(f"Join {table.code}" if len(near) > 1 else "Join", f"join {table.code}") for table in near]

@@ -19,7 +19,6 @@ EARSHOT = 15.0  # a little less than local chat's range, since people move
 STILL_NEWS = 30.0  # an older line is shown to its speaker, not said aloud
 OLD_NOTE = 86_400
 SHORTEST_SUSPENSE = 0.2
-_ALWAYS_SAID_BY_A_DIE = {"began", "ended", "abandoned", "corrected"}
 
 
 @dataclass(slots=True)
@@ -62,11 +61,8 @@ def for_die(db: Db, now: float, table: Table, shown: Shown, visit: Visit | None)
     lines = _lines_after(table, shown.line) if shown.table == table.code else []
     for line in lines:
         heard = line.spoken_at and line.spoken_at.distance_to(table.place) <= EARSHOT
-        wanted = (
-            line.only_for in guests
-            if line.only_for
-            else guests or line.game or line.event.kind in _ALWAYS_SAID_BY_A_DIE
-        )
+        # HUDs tell their wearers the table's own news, so a die says that only when it has guests.
+        wanted = line.only_for in guests if line.only_for else guests or line.game or line.event.kind == "ended"
         if wanted and not heard and (text := words_for(line.event, line.game, stage.names)):
             screen.lines.append(Said(text, line.only_for, "", "table", line.number))
     _add_drama(screen, stage, lines, now)

@@ -29,7 +29,9 @@ def _venue(visit: Visit) -> Venue:
 @command("venue")
 def venue_menu(visit: Visit, rest: str = "") -> Dialog:
     venue, table = _venue(visit), visit.stage.table
-    saved = (venue.game, venue.options) == (table.game_id, table.options)
+    saved = venue.game == table.game_id and table.game.read_options(venue.options) == table.game.read_options(
+        table.options
+    )
     lines = [
         f"Your table {table.code} plays {table.game.title} ({house_rules.describe(table.game_id, table.options)}).",
         "These rules are saved." if saved else "Save Rules makes the table go back to these whenever it empties.",

@@ -107,8 +107,11 @@ def refresh(change: "Change", table: Table) -> None:
     has_room = forming and len(table.seats) < table.seat_limits[1]
     table.invited = [player for player in table.invited if has_room and not table.seat(player)]
     cast = cast_of(change, table) if forming else {}
-    for player in map(change.find_player, table.cast):
-        if player and player.details.invitation == table.code and player.id not in table.invited:
+    for player_id in table.cast:
+        # Their own request locks a player before the table, so they are locked here only if they must change.
+        seen = change.peek_at_player(player_id) if player_id not in table.invited else None
+        player = change.find_player(player_id) if seen and seen.details.invitation == table.code else None
+        if player and player.details.invitation == table.code:
             player.details.invitation = None
             change.changed_player(player)
     if cast != table.cast:

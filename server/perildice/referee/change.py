@@ -19,6 +19,7 @@ from perildice.text import clean_name
 
 CODE_LETTERS = "BCDFGHJKMNPQRSTVWXZ23456789"  # no vowels to spell words with, and none that look alike
 CODE_LENGTH = 5
+KEPT_TABLES = 10
 
 
 def read_code(typed: str) -> str:
@@ -57,6 +58,10 @@ class Change:
             self._players[player_id] = player
         return self._players.get(player_id)
 
+    def peek_at_player(self, player_id: str) -> Player | None:
+        """Takes no lock, so what it returns must not be changed."""
+        return self._players.get(player_id) or players.load(self.db, player_id)
+
     def player(self, player_id: str, name: str = "", login: str = "", visitor: bool = False) -> Player:
         """Finds or makes the player, and takes up a new name."""
         name, login = clean_name(name), clean_name(login)
@@ -71,7 +76,7 @@ class Change:
         elif (name and name != player.name) or (login and login != player.login):
             player.name, player.login = name or player.name, login or player.login
             self.changed_player(player)
-            if table := self.table_shown_to(player):
+            for table in filter(None, map(self.find_table, sorted(player.details.joined))):
                 self.refresh_name(table, player)
         return player
 
@@ -81,6 +86,9 @@ class Change:
 
     def has_changed(self, player: Player) -> bool:
         return player.id in self._changed_players
+
+    def changed_tables(self) -> list[Table]:
+        return list(self._changed_tables.values())
 
     def tell(self, player_id: str, text: str) -> None:
         """A private line for a player, wherever they are. The text must be fit for chat already."""
@@ -139,6 +147,8 @@ class Change:
         self.refresh_name(table, player)
         if isinstance(checked, Join):
             self.show_table(player, table, first_line)
+            player.details.joined = [*(c for c in player.details.joined if c != table.code), table.code][-KEPT_TABLES:]
+            self.changed_player(player)
         elif isinstance(checked, LeaveTable) and player.table_code == table.code:
             self.show_table(player, None)
 

@@ -64,18 +64,24 @@ def _known_by_key(change: Change, die: str, owner: str, place: Place) -> Table |
 def _adopt(change: Change, die: str, owner: str, place: Place) -> Table | None:
     for found in tables_near(change.db, place, change.now):
         table = change.table(found.code)
-        if table.closed or table.locked or (table.venue and presence.fresh(change.db, table.venue.die, change.now)):
+        if (
+            table.closed
+            or not table.takes_newcomers
+            or (table.venue and presence.fresh(change.db, table.venue.die, change.now))
+        ):
             continue
         if not (table.venue and table.venue.owner == owner):
             if table.venue:
                 continue
-            table.venue = Venue(owner, "", claimed=table.seat(owner) is not None)
+            table.venue = Venue(owner, "", claimed=table.host == owner)
+            if table.venue.claimed:
+                table.venue.game, table.venue.options = table.game_id, table.options
         return table
     return None
 
 
 def _new_venue(change: Change, die: str, owner: str, place: Place, original: Table | None) -> Table:
     settings = original.venue if original and original.venue else Venue(owner, "")
-    table = change.new_table(owner, settings.game or "peril", settings.options, place)
+    table = change.new_table(owner, settings.game, settings.options, place)
     table.venue = msgspec.structs.replace(settings, die="", former_die=None, claimed=True)
     return table

@@ -38,6 +38,8 @@ def due_dialog(stage: Stage[Any], seat: Seat) -> Dialog | None:
             f"{stage.names(request.by)} asks to {wish}.\nIf you allow it, the match will not count for the leaderboard."
         )
         return Dialog(prompt, [Button("Allow", f"allow {request.by}"), Button("Refuse", f"refuse {request.by}")])
+    if table.paused and table.host_due_at and seat.id == table.host:
+        return Dialog("You are asked to go on with the match.", [*buttons("Resume"), Button("Not yet", "back")])
     if not seat.due_round:
         return None
     dialog = PRESENTERS[table.game_id].prompt(stage, seat.id)
@@ -57,7 +59,7 @@ def main_menu(stage: Stage[Any], player: str) -> Dialog:
         return _lobby_menu(stage, player)
     prompt, offered = PRESENTERS[table.game_id].menu(stage, player)
     if table.paused:
-        return Dialog(f"The table is paused.\n{prompt}", [*buttons("Resume")[: table.acts_as_host(player)], *_ALWAYS])
+        return Dialog(f"The table is paused.\n{prompt}", [*buttons("Resume"), *_ALWAYS])
     return Dialog(prompt, [*offered, *_ALWAYS])
 
 

@@ -22,6 +22,7 @@ _SENTENCES = {
     "admin_moved": "The admin makes a correction for {who}.",
     "denied": "The host turns down {who}'s correction.",
     "paused": "The table is paused.",
+    "resume_asked": "{who} asks to go on. If the host does nothing for a minute, play resumes.",
     "resumed": "Play goes on.",
     "locked": "The table is locked: nobody else can join.",
     "unlocked": "The table is open to anybody.",

@@ -99,6 +99,8 @@ def whole_record(db: Db, match: StoredMatch) -> Json:
     record["commitment"] = commitment_to(match.seed)
     if match.status != "playing":
         record["seed"] = match.seed
+    if match.status == "abandoned":
+        record["abandoned"] = True
     return record
 
 

@@ -21,6 +21,7 @@ class Details(Struct, omit_defaults=True):
     """Stored as JSON: a new field needs a default."""
 
     first_line: int = 0  # the table's lines up to here were said before they came
+    joined: list[str] = []  # the codes of their latest tables, which a new name must reach
     invitation: str | None = None  # a table's code
     notes: list[Note] = []
     note_count: int = 0

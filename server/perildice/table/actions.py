@@ -83,7 +83,7 @@ def _note_presence(table: Table, moment: Moment, actor: Actor, seat: Seat) -> No
     seat.acts += 1
     seat.missed, seat.acted_at, seat.channel = 0, moment.now, actor.channel
     if actor.id == table.host:
-        table.start_by = None
+        table.host_due_at = None
     if seat.away:
         seat.away, seat.due_round = False, 0
         moment.announce(table, "back", seat.id)
@@ -104,6 +104,8 @@ def _game_move(table: Table, moment: Moment, actor: Actor, move: Move) -> None:
         if (options := game.options_set_by(move)) is not None:
             _change_rules(table, moment, actor, game, {**table.options, **options})
         elif move.kind in game.opening:
+            if move.kind == game.opening[0] and not table.acts_as_host(actor.id):  # it is what `start` plays
+                raise Refused("Only the host can do that.")
             matches.begin(table, moment, actor, move)
         else:
             raise Refused("The match is over." if table.match else "The match has not started yet.")
@@ -114,7 +116,7 @@ def _game_move(table: Table, moment: Moment, actor: Actor, move: Move) -> None:
         matches.play(table, moment, actor.id, move, ADMIN)
         return
     if table.paused:
-        raise Refused("The table is paused. The host can resume it.")
+        raise Refused("The table is paused. Resume asks the host to go on.")
     as_host = table.acts_as_host(actor.id)
     check_authority(game, match.state, match.options, move, as_host)
     if not as_host and game.is_correction(match.state, move) and match.options.get("corrections") == "ask":
@@ -136,6 +138,7 @@ def _ask_host(table: Table, moment: Moment, actor: Actor, move: Move) -> None:
     table.requests.append(Request(actor.id, move.as_json(), match.state.round))
     moment.announce(table, "asked", actor.id, game=table.game_id, move=move.as_json())
     _prompt_host(table)
+    clocks.wait_for_host(table, moment)
 
 
 def _prompt_host(table: Table) -> None:
@@ -151,8 +154,11 @@ def _change_rules(table: Table, moment: Moment, actor: Actor, game: AnyGame, giv
     table.game_id, table.options = game.id, full_options(game, given)
     if len(table.seats) > table.seat_limits[1]:
         raise Refused(f"That seats {table.seat_limits[1]}, and {len(table.seats)} are at the table.")
+    matches.seat_the_queue(table, moment)
     for seat in table.seats:
         seat.ready = False
+    if table.venue and not table.seats:  # staff setting up an empty table mean it to last
+        table.venue.game, table.venue.options = table.game_id, table.options
     shown = {name: value for name, value in table.options.items() if not isinstance(value, dict)}
     moment.announce(table, "rules_set", None if actor.admin else actor.id, game=game.id, options=shown)
 
@@ -185,9 +191,8 @@ def _ready(table: Table, moment: Moment, actor: Actor, move: Ready) -> None:
     if table.game.sheet_kind:
         for other in table.persons:
             other.prompts += not other.ready
-    elif table.start_by is None:
-        table.start_by = moment.now + clocks.HOST_PATIENCE
-        _prompt_host(table)
+    if (host := table.seat(table.host)) and not host.ready:
+        clocks.wait_for_host(table, moment)
 
 
 @action(Back)
@@ -203,8 +208,6 @@ def _keep_numbers(table: Table, moment: Moment, actor: Actor, move: KeepNumbers)
 
 @action(AddBot, host_only=True)
 def _add_bot(table: Table, moment: Moment, actor: Actor, move: AddBot) -> None:
-    if not table.persons:
-        raise Refused("Bots play only where a person is seated.")
     seating.add_bot(table, moment)
 
 
@@ -214,10 +217,16 @@ def _set_rules(table: Table, moment: Moment, actor: Actor, move: SetRules) -> No
     _change_rules(table, moment, actor, game, {**(table.options if game is table.game else {}), **move.options})
 
 
-@action(Pause, host_only=True)
+@action(Pause)
 def _pause(table: Table, moment: Moment, actor: Actor, move: Pause) -> None:
     if not table.live_match:
         raise Refused("No match is being played.")
+    if not (actor.admin or table.acts_as_host(actor.id)):
+        if move.on or not table.paused:
+            raise Refused("Only the host can do that.")
+        moment.announce(table, "resume_asked", _own_seat(table, actor).id)
+        clocks.wait_for_host(table, moment)
+        return
     table.paused = move.on
     moment.announce(table, "paused" if move.on else "resumed")
 

@@ -1,5 +1,6 @@
 """What is due when: deadlines, warnings, bots' moves and abandonment."""
 
+from perildice.errors import Refused
 from perildice.games.base import Event
 from perildice.record import CLOCK
 from perildice.table import matches, seating
@@ -7,7 +8,8 @@ from perildice.table.model import Match, Moment, Seat, Table
 
 BOT_PACE = 2.0  # seconds before the server moves for a bot or an away player, so that people can follow
 MISSES_UNTIL_AWAY = 2
-MOST_RESTARTS = 6  # a move restarts the mover's clock, but changing a pick for ever must not stall the table
+# A move restarts the mover's clock, but changing a pick for ever must not stall the table.
+MOST_RESTARTS, MOST_SECOND_THOUGHTS = 6, 3
 LONGEST_WARNING = 15.0
 LONGEST_GRACE = 60.0  # after an outage, the least time that a player gets, if the clock is as long
 SCRIPT_BACKOFF = 45.0  # after an outage a script may wait this long before it tries again
@@ -28,11 +30,21 @@ def settle(table: Table, moment: Moment) -> None:
         if match is None or seat.id not in due:
             seat.due_round, seat.deadline, seat.warned = 0, None, False
         elif seat.due_round != match.state.round:
-            seat.due_round, seat.restarts = match.state.round, 0
+            seat.due_round = match.state.round
+            if seat.clock_round != seat.due_round:
+                seat.clock_round, seat.restarts, seat.second_thoughts = seat.due_round, 0, 0
             seat.prompts += 1
             start_clock(table, moment, seat)
     if match and table.requests:
         table.requests = [request for request in table.requests if request.round == match.state.round]
+    if match and not (table.requests or table.paused):
+        table.host_due_at = None
+
+
+def wait_for_host(table: Table, moment: Moment) -> None:
+    if table.host_due_at is None and (host := table.seat(table.host)):
+        table.host_due_at = moment.now + HOST_PATIENCE
+        host.prompts += 1
 
 
 def start_clock(table: Table, moment: Moment, seat: Seat) -> None:
@@ -44,9 +56,15 @@ def start_clock(table: Table, moment: Moment, seat: Seat) -> None:
 
 
 def note_move(table: Table, moment: Moment, seat: Seat) -> None:
-    if seat.due_round and seat.restarts < MOST_RESTARTS:
-        seat.restarts += 1
-        start_clock(table, moment, seat)
+    match = table.live_match
+    if seat.due_round:
+        if seat.restarts < MOST_RESTARTS:
+            seat.restarts += 1
+            start_clock(table, moment, seat)
+    elif match and table.options["clock"] and seat.clock_round == match.state.round:
+        seat.second_thoughts += seat.id in table.game.due(match.state)
+        if seat.second_thoughts > MOST_SECOND_THOUGHTS:
+            raise Refused(f"You have changed your mind {MOST_SECOND_THOUGHTS} times this round. Others are waiting.")
 
 
 def due_at(table: Table) -> float | None:
@@ -55,7 +73,7 @@ def due_at(table: Table) -> float | None:
     if not table.seats:
         return table.ended_at + matches.EVENING_GAP if table.evening_wins else None
     times = [_next_step(table, seat) for seat in table.seats if seat.deadline is not None]
-    return min(_abandon_at(table), table.start_by or float("inf"), *times)
+    return min(_abandon_at(table), table.host_due_at or float("inf"), *times)
 
 
 def tick(table: Table, moment: Moment, resumed_at: float) -> None:
@@ -67,13 +85,19 @@ def tick(table: Table, moment: Moment, resumed_at: float) -> None:
     elif now >= _abandon_at(table):
         if now < resumed_at + LONGEST_GRACE:
             table.active_at = now
+            for seat in table.queue:
+                seat.acted_at = now
         else:
             moment.announce(table, "timed_out")
-            seating.clear(table, moment)
-    if table.start_by is not None and now >= table.start_by:
-        table.start_by = grace_ends if now < grace_ends else None
-        if table.start_by is None and (host := table.seat(table.host)):
+            seating.clear(table, moment, keep_queue=True)
+            table.active_at = now
+    if table.host_due_at is not None and now >= table.host_due_at:
+        table.host_due_at = grace_ends if now < grace_ends else None
+        if table.host_due_at is None and (host := table.seat(table.host)):
             _mark_away(table, moment, host)
+            if table.paused:
+                table.paused = False
+                moment.announce(table, "resumed")
     for seat in list(table.seats):
         match = table.live_match
         if match is None or seat.deadline is None or now < _next_step(table, seat):
@@ -111,6 +135,8 @@ def _move_for(table: Table, moment: Moment, match: Match, seat: Seat) -> None:
 
 def _mark_away(table: Table, moment: Moment, seat: Seat) -> None:
     seat.away, seat.ready = True, False
+    for waiting in table.queue:  # if this was the last one there, they all get a minute to come back
+        waiting.acted_at = moment.now
     moment.announce(table, "away", seat.id)
     if table.halted and table.live_match:
         moment.announce(table, "all_away")
@@ -142,6 +168,8 @@ def _next_step(table: Table, seat: Seat) -> float:
 
 def _abandon_at(table: Table) -> float:
     clock = table.options["clock"]
-    if table.live_match and (table.paused or not clock):
+    if table.queue and all(seat.away for seat in table.persons):
+        return min(seat.acted_at for seat in table.queue) + HOST_PATIENCE
+    if table.live_match and (table.paused or not clock) and not table.queue:
         return table.active_at + ABANDON_UNTIMED_AFTER
     return table.active_at + float(max(ABANDON_AFTER, 3 * clock))

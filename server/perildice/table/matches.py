@@ -31,9 +31,9 @@ def begin(table: Table, moment: Moment, starter: Actor, opening: Move | None = N
     table.matches += 1
     table.match = match = Match(f"{table.code}-{table.matches}", game.id, options, dice.seed, state, len(dice.faces))
     match.practice = any(seat.is_bot for seat in table.seats)
-    table.paused, table.start_by, table.invited = False, None, []
+    table.paused, table.host_due_at, table.invited = False, None, []
     for seat in table.seats:
-        seat.ready, seat.missed = False, 0
+        seat.ready, seat.missed, seat.clock_round = False, 0, 0
     moment.journal.append(Began(match, _draws(dice)))
     moment.announce(table, "began", game=game.id, match=match.id, commitment=commitment_to(match.seed))
     _say(table, moment, events, starter)

@@ -47,7 +47,9 @@ class Seat(Struct, omit_defaults=True):
     liked: list[int] | None = None  # "Keep my numbers"
     last_numbers: list[int] = []
     due_round: int = 0  # the round in which the match is waiting for them, or 0
-    restarts: int = 0  # of their clock, in that round
+    clock_round: int = 0  # the round that the next two are counted in
+    restarts: int = 0  # of their clock
+    second_thoughts: int = 0  # moves that made the match wait for them again
     deadline: float | None = None
     warned: bool = False
     missed: int = 0
@@ -110,7 +112,7 @@ class Venue(Struct, omit_defaults=True):
     group_only: bool = False
     staff: list[str] = []
     banned: list[str] = []
-    game: str | None = None  # with `options`, what the table goes back to whenever it empties
+    game: str = "peril"  # with `options`, what the table goes back to whenever it empties
     options: Json = {}
 
 
@@ -125,7 +127,7 @@ class Table(Struct, omit_defaults=True):
     seats: list[Seat] = []
     queue: list[Seat] = []
     people: dict[str, Person] = {}
-    invited: list[str] = []  # who may join although the table is locked
+    invited: list[str] = []  # challenged: while they have yet to answer, nobody else may join
     removed: list[str] = []  # who may not come back
     cast: dict[str, Json] = {}  # between role-play matches, what each seated or invited player would bring
     match: Match | None = None
@@ -135,7 +137,7 @@ class Table(Struct, omit_defaults=True):
     line_count: int = 0
     evening_wins: dict[str, int] = {}
     ended_at: float = 0
-    start_by: float | None = None  # a host who is asked to start, and does nothing by then, has gone
+    host_due_at: float | None = None  # a host who is waited for, and does nothing by then, has gone
     locked: bool = False
     paused: bool = False
     private: bool = False
@@ -159,6 +161,10 @@ class Table(Struct, omit_defaults=True):
     @property
     def board_path(self) -> str:
         return f"/t/{self.code}" + (f"?key={self.link_key}" if self.private else "")
+
+    @property
+    def takes_newcomers(self) -> bool:
+        return not (self.locked or self.invited)
 
     @property
     def persons(self) -> list[Seat]:

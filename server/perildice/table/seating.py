@@ -2,13 +2,17 @@
 
 import uuid
 
+import msgspec
+
 from perildice.errors import Refused
+from perildice.games import GAMES
 from perildice.games.base import Leave
 from perildice.table import matches
 from perildice.table.model import Actor, Moment, Person, Seat, Table
 
 MAX_QUEUE = 10
 KEPT_REMOVALS = 30
+IDLE_SEAT = 300  # between matches, a newcomer to a full table takes the seat of somebody idle for this long
 BOT_NAMES = ("Pip", "Ace", "Deuce", "Trey", "Cater", "Cinque", "Sice", "Knuckle", "Bones", "Jinx")
 
 
@@ -16,7 +20,7 @@ def join(table: Table, moment: Moment, actor: Actor) -> None:
     if table.seat_or_queued(actor.id):
         raise Refused("You are at this table already.")
     check_welcome(table, actor)
-    seat = Seat(actor.id, actor.channel, heard=table.line_count)
+    seat = Seat(actor.id, actor.channel, acted_at=moment.now, heard=table.line_count)
     if table.live_match:
         if len(table.queue) >= MAX_QUEUE:
             raise Refused(f"The queue for the next match is full ({MAX_QUEUE}).")
@@ -38,6 +42,8 @@ def check_welcome(table: Table, actor: Actor) -> None:
         raise Refused("You may not play at this table.")
     if venue and venue.group_only and (venue.group is None or actor.group != venue.group):
         raise Refused("This table is for its group. Make that group your active one, then touch the die.")
+    if table.invited and actor.id not in table.invited:
+        raise Refused("The seat at this table is kept for somebody who has been challenged.")
     if table.locked and actor.id not in table.invited:
         raise Refused("This table is locked. Ask its host to unlock it.")
 
@@ -46,6 +52,8 @@ def add_bot(table: Table, moment: Moment) -> None:
     if table.live_match:
         raise Refused("Bots join between matches.")
     _make_room(table, moment)
+    if not table.persons:
+        raise Refused("Bots play only where a person is seated.")
     taken = {table.people[seat.id].name for seat in table.seats}
     bot = str(uuid.UUID(bytes=moment.rng.randbytes(16), version=4))
     table.people[bot] = Person(next(name for name in BOT_NAMES if name not in taken), "bot")
@@ -65,6 +73,8 @@ def unseat(table: Table, moment: Moment, player: str, why: str = "left", via: st
         return
     table.seats.remove(seat)
     if table.live_match:
+        if table.paused and player != table.host:  # or a losing host could win by outwaiting everybody
+            matches.mark_corrected(table, moment)
         matches.play(table, moment, player, Leave(), via)
     if not table.persons:
         matches.abandon(table, moment)
@@ -85,22 +95,25 @@ def remove(table: Table, moment: Moment, player: str, via: str) -> None:
     unseat(table, moment, player, "removed", via)
 
 
-def clear(table: Table, moment: Moment) -> None:
+def clear(table: Table, moment: Moment, keep_queue: bool = False) -> None:
     """Everybody goes. A die's table lasts, and returns to its saved house rules; any other closes."""
-    table.queue = []
+    waiting, table.queue = table.queue if keep_queue else [], []
     matches.abandon(table, moment)
     table.seats, table.invited, table.removed = [], [], []
-    table.host, table.start_by, table.locked = None, None, False
+    table.host, table.host_due_at, table.locked = None, None, False
     venue = table.venue
+    if waiting:
+        table.queue = waiting
+        matches.seat_the_queue(table, moment)
+        return
     if venue is None:
         table.closed = True
         moment.announce(table, "closed")
         return
     venue.claimed, table.private = True, False
-    if venue.game:
-        if venue.game != table.game_id:
-            table.match = None
-        table.game_id, table.options = venue.game, venue.options
+    if venue.game != table.game_id:
+        table.match = None
+    table.game_id, table.options = venue.game, msgspec.to_builtins(GAMES[venue.game].read_options(venue.options))
 
 
 def pass_host_on(table: Table, moment: Moment) -> None:
@@ -114,7 +127,7 @@ def pass_host_on(table: Table, moment: Moment) -> None:
 
 
 def make_host(table: Table, moment: Moment, seat: Seat, quietly: bool = False) -> None:
-    table.host, table.start_by, seat.ready = seat.id, None, False
+    table.host, table.host_due_at, seat.ready = seat.id, None, False
     if table.requests or not table.live_match:
         seat.prompts += 1
     if not quietly:
@@ -125,8 +138,8 @@ def _make_room(table: Table, moment: Moment) -> None:
     most = table.seat_limits[1]
     if len(table.seats) < most:
         return
-    absent = next((seat for seat in table.seats if seat.away), None)
-    if absent is None:
+    absent = min(table.persons, key=lambda seat: (not seat.away, seat.acted_at))
+    if not absent.away and moment.now - max(absent.acted_at, table.ended_at) < IDLE_SEAT:
         raise Refused(f"This table is full: {table.game.title} seats {most}.")
     table.seats.remove(absent)
     moment.announce(table, "unseated", absent.id)

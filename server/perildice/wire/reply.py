@@ -26,6 +26,8 @@ CONFETTI_LASTS = 10
 NUDGE_EPOCH = 1_600_000_000
 DEFAULT_SPEAKER = "Peril Dice"
 
+FindKit = Callable[[str], Kit | None]
+
 _COLOURS = {mood: looks.vector(mood.value) for mood in Mood}
 
 
@@ -35,7 +37,7 @@ class Audience:
 
     request: Request
     kit: Kit
-    find_kit: Callable[[str], Kit | None]
+    find_kit: FindKit
     now: float
     table: Table | None
     player_version: int | None = None
@@ -126,15 +128,22 @@ def _board_lines(screen: Screen, to: Audience) -> str:
     if screen.suspense:
         text = cut(screen.suspense.text, FLOATING_TEXT - 1 - boards.LOBBY_OWN_LINE)
         if table:
-            lines += _relay(to, table, fields(board.table, number - 1, text) + "|roll|<1,1,1>" * (1 + len(table.seats)))
+            seats = "|roll|<1,1,1>" * (1 + len(table.seats))
+            lines += _relay(to.find_kit, table, fields(board.table, number - 1, text) + seats)
         lines += _board_line(Board(board.table, 0, board.seat, "roll", Mood.IDLE, "", text), number - 1)
         pause = line("pause", f"{screen.suspense.seconds:.1f}")
         lines += looks.SPIN + pause + looks.REST if request.is_die else pause
     if table:
-        slots = zip([None, *table.seats], boards.moods(Stage[Any](table)), strict=True)
-        seats = "".join([f"|{boards.prompt_id(table, seat)}|{_COLOURS[mood]}" for seat, mood in slots])
-        lines += _relay(to, table, fields(board.table, number, board.text) + seats)
+        lines += relay_of(table, to.find_kit, board.text)
     return lines + _board_line(board, number)
+
+
+def relay_of(table: Table, find_kit: FindKit, text: str | None = None) -> str:
+    """`text` is the public board, if that has been worked out already."""
+    stage: Stage[Any] = Stage(table)
+    slots = zip([None, *table.seats], boards.moods(stage), strict=True)
+    seats = "".join([f"|{boards.prompt_id(table, seat)}|{_COLOURS[mood]}" for seat, mood in slots])
+    return _relay(find_kit, table, fields(table.code, 2 * table.version, text or boards.public_text(stage)) + seats)
 
 
 def _board_line(board: Board, number: int) -> str:
@@ -142,9 +151,9 @@ def _board_line(board: Board, number: int) -> str:
     return line("board", board.table, number, board.seat, board.prompt, _COLOURS[board.mood], own_line, board.text)
 
 
-def _relay(to: Audience, table: Table, signed: str) -> str:
+def _relay(find_kit: FindKit, table: Table, signed: str) -> str:
     room = (MAX_RELAY - size(signed) - len("relay||")) // signing.RELAY_TAG_LENGTH
-    kits = [kit for kit in map(to.find_kit, table.kits[-room:] if room > 0 else ()) if kit]
+    kits = [kit for kit in map(find_kit, table.kits[-room:] if room > 0 else ()) if kit]
     return signing.relay(kits, signed) if kits else ""
 
 

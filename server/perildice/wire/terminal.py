@@ -2,7 +2,6 @@
 
 import contextlib
 import zlib
-from collections.abc import Callable
 
 from perildice.errors import Refused, Unavailable
 from perildice.menus import dispatch, showing, touching
@@ -18,7 +17,7 @@ from perildice.store.presence import Presence
 from perildice.store.receipts import Reply
 from perildice.table.model import Actor, Table
 from perildice.wire import looks, memo, reply
-from perildice.wire.reply import Audience
+from perildice.wire.reply import Audience, FindKit
 from perildice.wire.request import HUD_POINTS, Request
 from perildice.wire.signing import line
 
@@ -34,7 +33,7 @@ _WRONG_POINT = "This belongs on your screen. Detach it, right-click it in your i
 
 
 class Terminal:
-    def __init__(self, referee: Referee, request: Request, kit: Kit, find_kit: Callable[[str], Kit | None]) -> None:
+    def __init__(self, referee: Referee, request: Request, kit: Kit, find_kit: FindKit) -> None:
         self.referee, self.request, self.kit, self.find_kit = referee, request, kit, find_kit
         self.visit: Visit | None = None
 
@@ -129,10 +128,14 @@ class Terminal:
             return Visit(
                 change, player, Actor(player.id, player.person, "hud", request.place, request.group), None, self.kit.id
             )
-        wears_hud = presence.fresh(change.db, player.id, change.now) is not None
+        table = self._die_table(change)
+        seat = table.seat(player.id)
+        # A HUD that was taken off is only missed after a while, but its wearer answering the die shows it sooner.
+        plays_by_die = seat and (seat.channel == "die" or (request.event == "answer" and seat.due_round))
+        wears_hud = not plays_by_die and presence.fresh(change.db, player.id, change.now) is not None
         group = request.group if request.integer("same_group") else None
         actor = Actor(player.id, player.person, "hud" if wears_hud else "die", request.place, group)
-        return Visit(change, player, actor, self._die_table(change), self.kit.id, has_gift=bool(request.text("gift")))
+        return Visit(change, player, actor, table, self.kit.id, has_gift=bool(request.text("gift")))
 
     def _finish(self, visit: Visit, lead: str = "") -> str:
         change, request, player = visit.change, self.request, visit.player
@@ -145,6 +148,9 @@ class Terminal:
         if request.event in CLICKS and not 0 <= change.now - request.memo.seen_at < presence.WRITE_EVERY:
             self._note_presence(change)
         lead += self._nudges(change)
+        for left in change.changed_tables():
+            if left.code == request.memo.table != player.table_code and not left.closed:
+                lead += reply.relay_of(left, self.find_kit)
         return self._for_hud(change.db, change.now, player, change.table_shown_to(player), visit, lead)
 
     def _settle_in(self, visit: Visit, table: Table) -> None:

@@ -51,6 +51,7 @@ class TableView(Struct):
     cast: Annotated[Json, Meta(description="Between role-play matches, what each player would bring.")]
     match: str | None
     commitment: str | None
+    abandoned: Annotated[bool, Meta(description="The match is over, but was not played to its end.")]
     corrected: bool
     paused: bool
     locked: bool
@@ -76,6 +77,7 @@ def view(table: Table, viewer: str | None) -> TableView:
         cast=table.cast,
         match=match.id if match else None,
         commitment=commitment_to(match.seed) if match else None,
+        abandoned=match is not None and match.abandoned,
         corrected=match is not None and match.corrected,
         paused=live is not None and table.halted,
         locked=table.locked,
