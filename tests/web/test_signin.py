@@ -19,7 +19,7 @@ def link(club, kind="admin"):
 def session_of(club, client, kind):
     cookie = client.get_cookie(signin.cookie_name(kind))
     with club.referee.store.read() as db:
-        return cookie and sessions.find(db, kind, cookie.value, club.world.now)
+        return cookie and sessions.find(db, kind, cookie.value, club.referee.clock())
 
 
 def press(client, path):
@@ -72,7 +72,7 @@ def ban(club, change):
         ban,
         lambda club, change: credentials.revoke(change.db, "kits", club.kit.id, change.now),
         lambda club, change: sessions.end_all_of(change.db, ANN),
-        lambda club, change: sessions.prune(change.db, change.now + sessions.SESSION_LIFE["player"]),
+        lambda club, change: setattr(club.referee, "clock", lambda: change.now + sessions.SESSION_LIFE["player"]),
     ],
 )
 def test_a_ban_a_revoked_kit_or_age_ends_a_session(club, ending):

@@ -62,10 +62,6 @@ def end_all_of(db: Db, player: str) -> int:
     return db.run("DELETE FROM sessions WHERE player = ?", (player,))
 
 
-def prune(db: Db, now: float) -> int:
-    return db.run("DELETE FROM sessions WHERE expires_at <= ?", (now,))
-
-
 def _add(db: Db, stage: Stage, session: Session) -> str:
     secret = secrets.token_hex(24)
     db.run(

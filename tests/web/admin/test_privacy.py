@@ -5,6 +5,7 @@ import pytest
 
 from perildice.record import record_from, replay, verify
 from perildice.referee import groups, moderation, records
+from perildice.referee.change import KEPT_TABLES
 from perildice.store import matches, players, sessions
 from tests.support.club import heard
 
@@ -21,6 +22,11 @@ def life(either_desk):
     closed = desk.play_out(desk.match([dan, me], lives=1))
     for player in (me, dan):
         desk.move(closed, player, "leave")
+    for _ in range(KEPT_TABLES):  # a new name reaches only their latest tables
+        code = desk.change(lambda change: change.new_table(me, "peril", {}).code)
+        for move in ("join", "leave"):
+            desk.move(code, me, move)
+        club.settle(10)
     zeb.display_name = "Zebedee"
     club.rez_die(zeb)
     desk.character(me, "souls", name="Yggdrasil", atk=6)
@@ -53,7 +59,7 @@ def test_an_erased_player_is_nowhere_and_the_others_matches_still_verify(life):
     expected = {"players", "tables", "matches", "moves", "results", "standings", "receipts", "rates", "presence"}
     assert desk.tables_holding(life.me) >= expected | {"audit", "rolls", "sessions", "characters", "group_members"}
     assert any("Yggdrasil" in note.text for note in desk.read(players.load, life.other).details.notes)
-    assert all(desk.tables_holding(name) for name in NAMES)
+    assert [name for name in NAMES if not desk.tables_holding(name)] == []
     before = desk.read(records_of_all)
     life.zeb.logout()
 
