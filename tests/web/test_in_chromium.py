@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from perildice.games import GAMES
+from perildice.referee import rolls
 from perildice.store import sessions
 from tests.support.club import URL, answer_peril, heard
 from tests.web.browsing import HOSTILE, id_of, play, seat
@@ -86,6 +87,31 @@ def test_a_newcomer_plays_a_bot_with_a_name_and_one_click(club, site, page, scre
     expect(page.locator("#dialog")).to_contain_text("Play Again")
     screenshot(page, "play-over")
     assert club.verified_record(code)["moves"][-1]["move"] == "lose_life"
+
+
+def test_dice_to_keep_are_dice_and_the_table_offers_an_invitation(club, site, page, screenshot):
+    page.add_init_script("delete Navigator.prototype.clipboard")  # as on plain http
+    page.goto(f"{site}/play")
+    page.get_by_label("Your nickname").fill("Newt")
+    page.get_by_role("button", name="See all games").click()
+    for command in ("new demons", "rules suspense 0", "start yes", "throw", "mark"):
+        type_command(page, command)
+    code = page.locator("#seen [name=table]").input_value()
+    [hand] = club.table(code).match.state.hands.values()
+    page.locator("#hand-1").press("Enter")
+    expect(page.get_by_role("button", pressed=True)).to_have_accessible_name(f"{max(hand)} on a d6")
+    expect(page.locator("#hand-1")).to_be_focused()
+    screenshot(page, "play-demons")
+
+    button = page.locator("#to-leave")
+    place = button.bounding_box()
+    button.hover()
+    assert button.bounding_box() == place, "a button that moves shakes under a pointer at its edge"
+
+    offered = []
+    page.on("dialog", lambda box: (offered.append(box.default_value), box.dismiss()))
+    page.get_by_role("link", name="Copy an invitation").click()
+    assert offered == [f"{site}/play?join={code}"]
 
 
 def test_a_board_follows_its_table_and_a_replay_steps_through_it(club, site, page, screenshot):
@@ -185,6 +211,28 @@ def test_the_checker_passes_a_true_record_and_shows_where_a_changed_one_fails(cl
     assert check(record) == f"Failed. Move {number} shows {move['dice'][0]} on a d6, where the seed gives {true_face}."
     expect(page.locator("tr.differs")).to_have_count(1)
     screenshot(page, "verify")
+
+
+def test_the_checker_finds_a_secret_roll_by_its_id_and_checks_it_once_revealed(club, site, page):
+    seat(club)
+    made = club.referee.change(lambda change: rolls.roll(change, id_of("Ann"), "4d6kh3 - d20 + 2 trap", secret=True))
+    page.goto(f"{site}/verify")
+    verdict, record = page.locator("#verdict"), page.locator("#record")
+
+    def check(field, text, expected):
+        field.fill(text)
+        page.locator("#checker button").dispatch_event("click")
+        expect(verdict).to_contain_text(expected)
+
+    line = f"Ann rolls in secret (roll {made.id}, commitment {made.commitment})."
+    check(page.locator("#named"), line, "once the roll is revealed")
+    assert set(json.loads(record.input_value())) == {"roll", "by", "at", "secrecy", "commitment", "nonce"}
+    club.referee.change(lambda change: rolls.reveal(change, made.id))
+    check(page.locator("#named"), made.id.upper(), "Verified. Every die (5 in all)")
+    true = json.loads(record.input_value())
+    check(record, json.dumps(true | {"dice": [*true["dice"][:4], true["dice"][4] % 20 + 1]}), "on a d20, where")
+    check(record, json.dumps(true | {"formula": "9" * 30 + "d6"}), "do not fit its formula")
+    check(page.locator("#named"), "the last one", "A match's id is like")
 
 
 def test_the_checkers_own_hash_agrees_with_the_browsers_at_every_length(site, page):

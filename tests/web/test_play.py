@@ -41,6 +41,28 @@ def test_every_game_is_played_by_its_dialogs_buttons(club, game):
     assert match.moves >= 6 if game == "demons" else match.state.over
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_one_click_in_the_lobby_starts_any_game_and_another_leaves_it(club, game):
+    newt = Surfer(club, "Newt")
+    assert f'value="practice {game}"' in newt.get("/play").text
+    page = newt.command(f"practice {game}")
+    table = club.table(code_of(newt))
+    assert table.live_match and table.game_id == game
+    assert [each.is_bot for each in table.seats] == [False, True][: table.game.max_players]
+    assert 'name="instead" value="leave"' in page
+    assert "Leave now" in newt.submit("/play", instead="leave").text
+
+
+def test_a_free_roll_names_its_roller_once_and_its_comment_stays_text(club):
+    chat = Surfer(club, "Newt").command("roll 2d6 for <i>[bot]").partition('id="chat"')[2]
+    assert chat.count("Newt") == chat.count('class="mark"') == 1
+    assert "Newt rolls 2d6" in chat and "<i>" not in chat
+
+
+def test_a_link_that_was_asked_for_is_shown_beside_the_button_that_asked(club):
+    assert 'href="/rules/peril"' in Surfer(club, "Newt").command("full rules").partition('id="prompt"')[0]
+
+
 def test_a_form_sent_twice_moves_once_and_an_old_dialog_does_nothing(club):
     newt = Surfer(club, "Newt")
     form = fields_of(newt.command("practice")) | {"command": "lose life yes"}
@@ -98,6 +120,15 @@ def test_a_join_link_seats_a_visitor_who_is_marked_on_the_huds(club):
     Surfer(club).submit(f"/play?join={code}", "/play/visit", nickname="Ann", command=f"join {code}")
     club.settle(30)
     assert heard(ann, r"\[visitor\] Ann sits down")
+
+
+def test_a_seat_that_is_kept_for_a_challenge_is_not_offered(club):
+    ann, _ = club.player("Ann"), club.player("Bob")
+    club.command(ann, "fight Bob")
+    code = club.table(ann).code
+    for path in ("/tables", f"/t/{code}"):
+        page = Surfer(club).get(path).text
+        assert code in page and "/play?join=" not in page
 
 
 def test_a_sign_in_link_comes_only_from_ones_own_hud(club):

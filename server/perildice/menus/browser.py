@@ -2,10 +2,10 @@
 
 from perildice.errors import Refused
 from perildice.games import GAMES
-from perildice.menus import home
+from perildice.menus import challenges, home
 from perildice.menus.visit import MORE_BUTTONS, Visit, command
 from perildice.referee import rates
-from perildice.screens.model import Button, buttons
+from perildice.screens.model import Button, Dialog, buttons
 from perildice.store import sessions
 from perildice.table.moves import AddBot, Start
 
@@ -28,15 +28,17 @@ def play_in_browser(visit: Visit, rest: str) -> None:
 
 
 @command("practice", "practise")
-def practice(visit: Visit, rest: str) -> None:
+def practice(visit: Visit, rest: str) -> Dialog | None:
     """A new table, a bot for company, and the start, in one step."""
     game = GAMES[home.read_game(rest or "peril")]
     if game.sheet_kind:
-        raise Refused(f"{game.title} is played with your character. Choose New Table.")
+        opened = home.new_table(visit, game.id)
+        return challenges.challenge(visit, "bot") if game.max_players > 1 else opened
     table = home.open_table(visit, game.id, {})
     visit.act(AddBot(), table)
     visit.act(Start(), table)
     visit.lines.clear()  # they describe a table that has not started
+    return None
 
 
 def _button(visit: Visit) -> list[Button]:

@@ -1,9 +1,10 @@
-// Reads a match record and recomputes its dice. It shares no code with the server: see docs/records.md.
+// Reads a match's or a roll's record and recomputes its dice. It shares no code with the server: see docs/records.md.
 import { hmac, sha256 } from "./sha256.js";
 
 export const MAX_BYTES = 4 * 2 ** 20;
 const RANGE = 2 ** 32;
 const MAX_NONCE = 200;
+const MAX_ROLLED = 100;
 
 export class Unfit extends Error {}
 
@@ -11,6 +12,7 @@ const bytesOf = (text) => new TextEncoder().encode(text);
 const hexOf = (bytes) => [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 const plain = (hex) => hex.replace(/\s/g, "").toLowerCase();
 const asNumber = (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value);
+const isRoll = (record) => "roll" in record && !("game" in record);
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
 // JSON begins with ASCII, so zero bytes give UTF-16 away even with no byte-order mark.
@@ -43,7 +45,9 @@ function read(text) {
   if (!isObject(record) || !Array.isArray(record.moves ?? [])) throw new Unfit("This is not a match record.");
   if (record.format > 1) throw new Unfit("This record is from a newer perildice than this page.");
   if (typeof record.commitment !== "string") throw new Unfit("The record has no commitment, so its dice cannot be checked.");
-  if (typeof record.seed !== "string") throw new Unfit("The record has no seed. The seed is published once the match has ended.");
+  if (typeof record.seed !== "string") {
+    throw new Unfit(`The record has no seed. The seed is published once ${isRoll(record) ? "the roll is revealed" : "the match has ended"}.`);
+  }
   return record;
 }
 
@@ -60,6 +64,17 @@ function drawsOf(entry, where) {
   });
 }
 
+// A roll gives the sides of its dice in its formula, such as "4d6kh3 + 1d4 - 2".
+function drawsOfRoll(record) {
+  const terms = [...String(record.formula).slice(0, 1000).matchAll(/(\d+)d(\d+)/g)];
+  const sides = terms.flatMap(([, count, each]) => Array(Math.min(count, MAX_ROLLED + 1)).fill(each));
+  if (!sides.length || sides.length !== record.dice?.length) throw new Unfit("The roll's dice do not fit its formula.");
+  return drawsOf({ ...record, dice_sides: sides }, "The roll");
+}
+
+const drawsOfMatch = (record) =>
+  [record, ...(record.moves ?? [])].flatMap((entry, number) => drawsOf(entry, number ? `Move ${number}` : "The start"));
+
 // Returns every die, with the face that is `due` from the seed.
 export function recompute(text, announced) {
   const record = read(text);
@@ -67,7 +82,6 @@ export function recompute(text, announced) {
   const told = announced.match(/\b[0-9a-f]{64}\b/i)?.[0] ?? announced;
   if (plain(told) && plain(told) !== commitment) throw new Unfit("The record's commitment is not the one that was announced.");
   if (hexOf(sha256(bytesOf(seed))) !== commitment) throw new Unfit("The seed does not match the commitment.");
-  return [record, ...(record.moves ?? [])]
-    .flatMap((entry, number) => drawsOf(entry, number ? `Move ${number}` : "The start"))
-    .map((die, draw) => ({ ...die, due: faceOf(seed, draw, die.nonce, die.sides) }));
+  const dice = isRoll(record) ? drawsOfRoll(record) : drawsOfMatch(record);
+  return dice.map((die, draw) => ({ ...die, due: faceOf(seed, draw, die.nonce, die.sides) }));
 }

@@ -54,6 +54,19 @@ document.addEventListener("htmx:afterRequest", ({ detail }) => {
   }
 });
 
+// Plain http has no clipboard, so there the address is offered for copying by hand.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("[data-copy-link]");
+  if (!link) return;
+  event.preventDefault();
+  try {
+    await navigator.clipboard.writeText(link.href);
+    byId("announcer").textContent = link.textContent = "✓ Copied: send it to a friend";
+  } catch {
+    prompt("Copy this link, and send it to a friend:", link.href);
+  }
+});
+
 for (const name of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, () => showTrouble("The server is not answering. Trying again…"));
 }

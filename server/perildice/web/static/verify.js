@@ -2,8 +2,9 @@
 import { MAX_BYTES, Unfit, decode, recompute } from "./checking.js";
 
 const MOST_ROWS = 100;
-const [form, record, file, announced, verdict, draws, leftOut] = [
-  "checker", "record", "file", "announced", "verdict", "draws", "left-out",
+const query = new URLSearchParams(location.search);
+const [form, record, file, named, announced, verdict, draws, leftOut] = [
+  "checker", "record", "file", "named", "announced", "verdict", "draws", "left-out",
 ].map((id) => document.getElementById(id));
 
 function say(tone, text) {
@@ -51,20 +52,24 @@ async function chosenFile() {
   return decode(new Uint8Array(await chosen.arrayBuffer()));
 }
 
-async function linkedMatch(query) {
-  const address = `/m/${encodeURIComponent(query.get("match"))}/record?key=${encodeURIComponent(query.get("key") ?? "")}`;
+// The id may come in the chat line that gave it.
+async function namedRecord() {
+  const [roll, match] = [/\b[0-9a-f]{16}\b/i, /\b[a-z0-9]{1,12}-\d{1,9}\b/i].map((id) => named.value.match(id)?.[0]);
+  if (!roll && !match) throw new Unfit("A match's id is like BKT7M-2, and a roll's has 16 letters and digits.");
+  const address = roll ? `/r/${roll}/record` : `/m/${match}/record?key=${encodeURIComponent(query.get("key") ?? "")}`;
   const reply = await fetch(address).catch(() => null);
-  if (!reply?.ok) throw new Unfit("That match's record could not be fetched.");
+  if (!reply?.ok) throw new Unfit(`The record of ${roll ?? match} could not be fetched. A private match needs its link.`);
   return reply.text();
 }
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  check(!record.value && file.files.length ? chosenFile : null);
+  check(record.value ? null : named.value.trim() ? namedRecord : file.files.length ? chosenFile : null);
 });
 file.addEventListener("change", () => file.files.length && check(chosenFile));
 // A verdict must not stay beside a record that has been changed since.
-for (const field of [record, announced]) field.addEventListener("input", () => (verdict.hidden = draws.hidden = true));
+named.addEventListener("input", () => (record.value = ""));
+for (const field of [record, named, announced]) field.addEventListener("input", () => (verdict.hidden = draws.hidden = true));
 
-const query = new URLSearchParams(location.search);
-if (query.has("match")) check(() => linkedMatch(query));
+named.value = query.get("match") ?? "";
+if (named.value) check(namedRecord);

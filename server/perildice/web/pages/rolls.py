@@ -1,0 +1,16 @@
+"""A free or secret roll's record, for the dice checker. Its id is too long to guess."""
+
+import msgspec
+from flask import Blueprint, Response
+
+from perildice.referee import rolls
+from perildice.web.context import referee
+
+routes = Blueprint("rolls", __name__)
+
+
+@routes.get("/r/<roll_id>/record")
+def record(roll_id: str) -> Response:
+    with referee().store.read() as db:
+        shown = rolls.record_of(rolls.find(db, roll_id), None)
+    return Response(msgspec.json.format(msgspec.json.encode(shown), indent=1), mimetype="application/json")
