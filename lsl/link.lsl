@@ -192,13 +192,13 @@ showDialog(list fields)
 {
     key avatar = llList2String(fields, 1);
     integer channel = -10000000 - (integer)llFrand(16000000.0);
-    if (llGetListLength(gDialogs) == 4 * MAX_DIALOGS)
+    // An avatar keeps two, so that one who goes on touching fills no memory and displaces nobody else's.
+    integer own = llListFindList(gDialogs, [(string)avatar]);
+    if (own > 0)
     {
-        // Somebody who keeps touching loses their own oldest dialog, not another's.
-        integer own = llListFindList(gDialogs, [(string)avatar]) - 3;
-        if (own < 0) own = 0;
-        forgetDialog(own);
+        if (llListFindList(llDeleteSubList(gDialogs, 0, own), [(string)avatar]) > 0) forgetDialog(own - 3);
     }
+    if (llGetListLength(gDialogs) == 4 * MAX_DIALOGS) forgetDialog(0);
     gDialogs += channel;
     gDialogs += (string)llListen(channel, "", avatar, "");
     gDialogs += field(fields, 2);

@@ -102,12 +102,22 @@ def test_two_dialogs_for_one_moment_act_once(club):
     assert count(club, bob, "lose_life") == 1
 
 
-def test_the_oldest_of_many_ignored_dialogs_is_forgotten(club):
-    ann = club.player("Ann")
+def test_ignored_dialogs_use_up_neither_listens_nor_memory(club):
+    ann, *_ = club.table_of(10)
     for _ in range(70):
-        club.touch(ann)
-    club.click(ann, "Help")
-    assert "peril" in ann.dialog.text and club.world.faults == []
+        club.command(ann, "remove")
+    club.click(ann, "Jon")
+    assert len(club.table(ann).seats) == 9 and ann.hud.script.peak_memory < 32 * 1024 and club.world.faults == []
+
+
+def test_a_die_that_a_crowd_touches_forgets_the_oldest_dialogs(club):
+    die = club.rez_die(club.player("Ann"))
+    crowd = [club.world.avatar(f"Passer By{number}") for number in range(70)]
+    for avatar in crowd:
+        avatar.touch(die)
+        club.settle(5)
+    club.click(crowd[-1], "Join")
+    assert "Seated: Passer" in die.text and die.script.peak_memory < 32 * 1024 and club.world.faults == []
 
 
 def test_ten_players_who_all_press_their_first_button_at_once_do_not_clash(either_club):

@@ -38,22 +38,21 @@ def prompt_id(table: Table, seat: Seat | None) -> str:
     return f"{zlib.crc32(f'{own} {table.line_count} {match.state.round if match else 0}'.encode()) >> 8:x}"
 
 
-def moods(stage: Stage[Any]) -> list[Mood]:
-    """For onlookers, then for each seat."""
+def moods(stage: Stage[Any], seats: list[Seat]) -> list[Mood]:
     table = stage.table
     if not table.live_match:
         winners = (table.match.state.winners or ()) if table.match else ()
-        return [Mood.IDLE, *(Mood.WON if seat.id in winners else Mood.WAITING for seat in table.seats)]
+        return [Mood.WON if seat.id in winners else Mood.WAITING for seat in seats]
     due, mood = table.game.due(stage.state), PRESENTERS[table.game_id].mood
-    return [Mood.IDLE, *(Mood.OUT if seat.away else mood(stage, seat.id, due) for seat in table.seats)]
+    return [Mood.OUT if seat.away else mood(stage, seat.id, due) for seat in seats]
 
 
 def board_for(stage: Stage[Any], player: str | None, own_line: str | None = None) -> Board:
     table = stage.table
     seat = table.seat(player)
-    number = table.seats.index(seat) + 1 if seat else 0
+    number = [each.id for each in table.seats].index(seat.id) + 1 if seat else 0
     own_line = cut(_own_line(stage, player) if own_line is None else own_line, own_line_bytes(table))
-    prompt, mood = prompt_id(table, seat), moods(stage)[number]
+    prompt, mood = prompt_id(table, seat), moods(stage, [seat])[0] if seat else Mood.IDLE
     return Board(table.code, table.version, number, prompt, mood, own_line, public_text(stage))
 
 

@@ -17,7 +17,7 @@ from perildice.wire.request import Request
 from perildice.wire.signing import fields, line
 
 HARD_LIMIT = 4096 - signing.TAG_LENGTH - 250  # room for a notice
-COMFORTABLE = 2400  # a script holds two copies of a reply, in UTF-16; what can wait for the next one does
+COMFORTABLE = 1800  # a script holds two copies of a reply, in UTF-16; what can wait for the next one does
 MAX_RELAY = 1023
 MOST_GUEST_DIALOGS = 2  # each sleeps the die for a second, in which nobody's answer is sent
 BRISK, SLOW = 2.7, 35  # seconds from a reply to the next poll
@@ -141,7 +141,7 @@ def _board_lines(screen: Screen, to: Audience) -> str:
 def relay_of(table: Table, find_kit: FindKit, text: str | None = None) -> str:
     """`text` is the public board, if that has been worked out already."""
     stage: Stage[Any] = Stage(table)
-    slots = zip([None, *table.seats], boards.moods(stage), strict=True)
+    slots = zip([None, *table.seats], [Mood.IDLE, *boards.moods(stage, table.seats)], strict=True)
     seats = "".join([f"|{boards.prompt_id(table, seat)}|{_COLOURS[mood]}" for seat, mood in slots])
     return _relay(find_kit, table, fields(table.code, 2 * table.version, text or boards.public_text(stage)) + seats)
 
