@@ -75,6 +75,7 @@ def serve(referee: Referee, listener: socket.socket, workers: int, ready: Callab
 
     def before_fork(arbiter: Any, worker: Any) -> None:
         referee.store.close()  # a connection must not cross a fork
+        worker.store = referee.store
         taken = {other.slot for other in arbiter.WORKERS.values()}
         app.slot = worker.slot = next(slot for slot in itertools.count() if slot not in taken)
 

@@ -14,6 +14,7 @@ MAX_NAME = 64
 
 # Controls, line and paragraph separators, lone surrogates, and marks that reorder or hide the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
+_CLEAN_UUID = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12}")
 _UUID = re.compile(r"[{]?([0-9a-f]{8})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{4})-?([0-9a-f]{12})[}]?")
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]+|\\.)*+"?|[^\[\]{}"]+', re.DOTALL)
 
@@ -35,6 +36,8 @@ def cut(text: str, limit: int) -> str:
 
 
 def read_uuid(text: str) -> str | None:
+    if _CLEAN_UUID.fullmatch(text):
+        return text
     found = _UUID.fullmatch(text.strip().lower())
     return "-".join(found.groups()) if found else None
 

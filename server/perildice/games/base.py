@@ -47,7 +47,7 @@ class Leave(Move, tag="leave"):
     pass
 
 
-class Event(Struct, array_like=True):
+class Event(Struct, array_like=True, omit_defaults=True, gc=False):
     """A fact for the screens to put into words. Players appear by id; an event holds nothing hidden."""
 
     kind: str

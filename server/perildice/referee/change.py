@@ -11,6 +11,7 @@ from perildice.games.base import Move
 from perildice.referee import casting, rates, results
 from perildice.settings import Settings
 from perildice.store import Db, matches, players, tables
+from perildice.store.base import Row
 from perildice.store.players import Player
 from perildice.table import actions, clocks
 from perildice.table.model import Actor, Moment, Place, Table
@@ -48,7 +49,7 @@ class Change:
         self.nudged: list[str] = []  # players whose HUDs should ask for news at once
         self.needs_receipt = True
         self._tables: dict[str, Table] = {}
-        self._listings: dict[str, object] = {}
+        self._indexed: dict[str, Row] = {}
         self._players: dict[str, Player] = {}
         self._changed_tables: dict[str, Table] = {}
         self._changed_players: dict[str, Player] = {}
@@ -106,8 +107,8 @@ class Change:
             self.changed_player(player)
 
     def find_table(self, code: str) -> Table | None:
-        if code not in self._tables and (table := tables.load(self.db, code, lock=True)):
-            self._tables[code], self._listings[code] = table, tables.listing(table)
+        if code not in self._tables and (found := tables.load_to_change(self.db, code)):
+            self._tables[code], self._indexed[code] = found
         return self._tables.get(code)
 
     def table(self, typed_code: str) -> Table:
@@ -176,10 +177,8 @@ class Change:
 
     def save(self) -> None:
         """The referee calls this. Call it sooner only to read the changes back with SQL."""
-        for table in self._changed_tables.values():
-            listing = tables.listing(table)
-            tables.save(self.db, table, clocks.due_at(table), listing != self._listings.get(table.code))
-            self._listings[table.code] = listing
+        for code, table in self._changed_tables.items():
+            self._indexed[code] = tables.save(self.db, table, clocks.due_at(table), self._indexed.get(code))
         for player in self._changed_players.values():
             players.save(self.db, player)
         self._changed_tables.clear()

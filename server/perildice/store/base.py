@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 Row = tuple[Any, ...]
@@ -50,6 +50,8 @@ class Db(ABC):
 class Store(ABC):
     """Safe to share between threads. Every failure of the database itself is raised as Unavailable."""
 
+    shares_commits = False  # whether `one_commit` saves anything
+
     @abstractmethod
     def read(self) -> AbstractContextManager[Db]:
         """Takes no lock. Each statement sees all that was committed before it."""
@@ -61,6 +63,17 @@ class Store(ABC):
     @abstractmethod
     def write(self) -> AbstractContextManager[Db]:
         """One transaction, which is on disk when the block ends and undone if it raises."""
+
+    def one_commit(self) -> AbstractContextManager[None]:
+        """Lets this thread's writes share one commit, at the end of the block. Tell nobody of any of them until then.
+
+        A write that raises is still undone alone, and a read sees none of them. If the block raises Unavailable, none
+        may be counted on.
+        """
+        return nullcontext()
+
+    def commit_now(self) -> None:  # noqa: B027
+        """Before slow work inside `one_commit`, so that other writers do not wait for it."""
 
     @abstractmethod
     def close(self) -> None:

@@ -7,17 +7,19 @@ import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import sqlite_utils
 
 from perildice.errors import Unavailable
 from perildice.store.base import Db, Row, Store
+from perildice.store.shared_commit import SharedCommit
 
 FILE_NAME = "perildice.db"
 LOCK_WAIT = 3.0  # a script resends after 5 s, so it must have its answer before then
 JAMMED_WAIT = 0.05  # once a wait has been in vain, more of them would only take up every thread
+CHECKPOINT_PAGES = 3000  # most pages are rewritten many times between checkpoints, so fewer of those write less
 KEPT_LOG_BYTES = 16 * 2**20  # the log grows during a backup, and shrinks to this afterwards
 
 _OUR_OWN_MISTAKES = (sqlite3.IntegrityError, sqlite3.ProgrammingError)
@@ -42,6 +44,7 @@ class SqliteDb(Db):
         self.run("PRAGMA synchronous = FULL")
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = FAST")
+        self.run(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")
         self.run(f"PRAGMA journal_size_limit = {KEPT_LOG_BYTES}")
         self.inodes: Inodes | None = None
         self._wait = LOCK_WAIT
@@ -83,6 +86,8 @@ class SqliteDb(Db):
 
 
 class SqliteStore(Store):
+    shares_commits = True
+
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
         self._file, self._log, self._index = (f"{self.path}{ending}" for ending in ("", "-wal", "-shm"))
@@ -90,6 +95,7 @@ class SqliteStore(Store):
         self._index_inode: int | None = None
         self._idle: list[SqliteDb] = []
         self._writer = threading.Lock()
+        self._thread = threading.local()
         self._lock_file: int | None = None
         self._wait = LOCK_WAIT
         if not self.path.exists():
@@ -117,8 +123,25 @@ class SqliteStore(Store):
             with db.transaction():
                 yield db
 
+    def write(self) -> AbstractContextManager[Db]:
+        shared: SharedCommit | None = getattr(self._thread, "shared", None)
+        return shared.write() if shared else self._transaction()
+
     @contextmanager
-    def write(self) -> Iterator[Db]:
+    def one_commit(self) -> Iterator[None]:
+        self._thread.shared = shared = SharedCommit(self._transaction)
+        try:
+            with shared:
+                yield
+        finally:
+            self._thread.shared = None
+
+    def commit_now(self) -> None:
+        if shared := getattr(self._thread, "shared", None):
+            shared.commit()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[Db]:
         with self._turn_to_write(), self.read() as db:
             wait, self._wait = self._wait, JAMMED_WAIT
             db.wait_for_locks(wait)

@@ -5,12 +5,13 @@ import msgspec
 from perildice.store.base import Db, Row
 from perildice.table.model import Table
 
+_INDEXED = ("game", "status", "region", "due_at")
 decode = msgspec.json.Decoder(Table).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def load(db: Db, code: str, lock: bool = False) -> Table | None:
-    doc = db.value(f"SELECT doc FROM tables WHERE code = ?{db.for_update if lock else ''}", (code,))
+def load(db: Db, code: str) -> Table | None:
+    doc = db.value("SELECT doc FROM tables WHERE code = ?", (code,))
     return None if doc is None else decode(doc)
 
 
@@ -33,18 +34,23 @@ def reserve(db: Db, table: Table) -> bool:
     )
 
 
-def listing(table: Table) -> tuple[str, str, str | None]:
-    """The indexed columns that seldom change."""
-    return table.game_id, table.status, table.place.region if table.place and not table.closed else None
+def load_to_change(db: Db, code: str) -> tuple[Table, Row] | None:
+    """The table, locked, and its indexed columns, for `save`."""
+    row = db.one(f"SELECT doc, {', '.join(_INDEXED)} FROM tables WHERE code = ?{db.for_update}", (code,))
+    return (decode(row[0]), row[1:]) if row else None
 
 
-def save(db: Db, table: Table, due_at: float | None, relist: bool = True) -> None:
+def save(db: Db, table: Table, due_at: float | None, stored: Row | None) -> Row:
+    """An index is rewritten whenever its column is set, so those that are as `stored` are left out."""
+    region = table.place.region if table.place and not table.closed else None
+    indexed = table.game_id, table.status, region, due_at
+    changed = {name: indexed[n] for n, name in enumerate(_INDEXED) if stored is None or stored[n] != indexed[n]}
+    columns = "".join([f"{name} = ?, " for name in changed])
     db.run(
-        "UPDATE tables SET version = ?, due_at = ?, active_at = ?, doc = ? WHERE code = ?",
-        (table.version, due_at, table.active_at, _encode(table).decode(), table.code),
+        f"UPDATE tables SET {columns}version = ?, active_at = ?, doc = ? WHERE code = ?",
+        (*changed.values(), table.version, table.active_at, _encode(table).decode(), table.code),
     )
-    if relist:
-        db.run("UPDATE tables SET game = ?, status = ?, region = ? WHERE code = ?", (*listing(table), table.code))
+    return indexed
 
 
 def in_region(db: Db, region: str) -> list[Table]:

@@ -60,7 +60,7 @@ class Seat(Struct, omit_defaults=True):
         return self.channel == "bot"
 
 
-class Line(Struct, array_like=True):
+class Line(Struct, array_like=True, omit_defaults=True, gc=False):
     """Something to say at the table. Screens find the words, so that names can change or be erased."""
 
     number: int
@@ -152,7 +152,8 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def live_match(self) -> Match | None:
-        return self.match if self.match and self.match.live else None
+        match = self.match
+        return None if match is None or match.abandoned or match.state.winners is not None else match
 
     @property
     def status(self) -> Literal["forming", "playing", "closed"]:
@@ -168,11 +169,11 @@ class Table(Struct, omit_defaults=True):
 
     @property
     def persons(self) -> list[Seat]:
-        return [seat for seat in self.seats if not seat.is_bot]
+        return [seat for seat in self.seats if seat.channel != "bot"]
 
     @property
     def halted(self) -> bool:
-        return self.paused or all(seat.away for seat in self.persons)
+        return self.paused or not [seat for seat in self.seats if not seat.away and seat.channel != "bot"]
 
     @property
     def seat_limits(self) -> tuple[int, int]:

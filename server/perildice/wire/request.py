@@ -1,8 +1,8 @@
 """Reads a script's request. Fields that are unknown are skipped, and those that are missing have defaults."""
 
-import math
+import binascii
+import functools
 import re
-from urllib.parse import unquote_plus
 
 from perildice.errors import Malformed
 from perildice.table.model import Place
@@ -22,10 +22,9 @@ _NO_NAMES = ("", "???", "Loading...", "(Loading...)")
 class Request:
     """Fields are unescaped only when asked for, since most polls need few of them."""
 
-    __slots__ = ("_fields", "event", "id", "is_die", "memo", "owner", "shard")
-
     def __init__(self, fields: dict[str, str], shard: str) -> None:
         self._fields, self.shard = fields, shard
+        self._place: Place | None = None
         self.id, self.event = self.text("id"), self.text("event")
         if not _ID.fullmatch(self.id):
             raise Malformed("The request has no id.")
@@ -34,7 +33,11 @@ class Request:
         self.memo: Memo = read_memo(self.text("memo"))
 
     def text(self, name: str) -> str:
-        return unquote_plus(self._fields.get(name, ""))
+        sent = self._fields.get(name, "").replace("+", " ")
+        if "%" not in sent:
+            return sent
+        # Quoted-printable differs only in its escape character, and is decoded in C, many times faster.
+        return binascii.a2b_qp(sent.replace("=", "=3D").replace("%", "=").encode()).decode(errors="replace")
 
     def integer(self, name: str) -> int:
         text = self.text(name)
@@ -68,20 +71,28 @@ class Request:
 
     @property
     def place(self) -> Place:
-        corner = self._vector("corner")
-        region = one_line(f"{self.shard[:20]}/{self.text('region')[:64]}/{corner[0]:.0f},{corner[1]:.0f}")
-        return Place(region, *self._vector("position"))
+        if self._place is None:
+            region = _region(self.shard[:20], self.text("region")[:64], self.text("corner")[:80])
+            self._place = Place(region, *_vector(self.text("position")))
+        return self._place
 
-    def _vector(self, name: str) -> tuple[float, float, float]:
-        try:
-            x, y, z = (round(float(part), 1) for part in self.text(name).strip("<>").split(","))
-        except (ValueError, OverflowError):
-            return 0, 0, 0
-        return (x, y, z) if math.isfinite(x + y + z) and abs(x) + abs(y) + abs(z) < 1e10 else (0, 0, 0)
+
+@functools.lru_cache(maxsize=4096)
+def _region(shard: str, name: str, corner: str) -> str:
+    x, y, _ = _vector(corner)
+    return one_line(f"{shard}/{name}/{x:.0f},{y:.0f}")
+
+
+def _vector(text: str) -> tuple[float, float, float]:
+    try:
+        x, y, z = map(float, text.strip("<>").split(","))
+    except ValueError:
+        return 0, 0, 0
+    return (x, y, z) if abs(x) + abs(y) + abs(z) < 1e10 else (0, 0, 0)  # false of infinity and NaN too
 
 
 def split_body(body: bytes) -> tuple[bytes, bytes, dict[str, str]]:
     """The signed part, its tag, and its fields as they were sent."""
     signed, _, tag = body.rpartition(b"&tag=")
-    pairs = (pair.partition("=") for pair in signed.decode(errors="replace").split("&"))
+    pairs = [pair.partition("=") for pair in signed.decode(errors="replace").split("&")]
     return signed, tag, {name: value for name, _, value in pairs}

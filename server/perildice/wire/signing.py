@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import re
 
 from perildice.store.credentials import Kit
 
@@ -9,8 +10,8 @@ RELAY_CHANNEL = -7364501
 TAG_LENGTH = 64
 RELAY_TAG_LENGTH = 32  # a relay carries one for each kit, within one chat line
 
-# OpenSimulator would turn the other line ends into newlines, and so break the tag.
-_ESCAPES = str.maketrans({"%": "%25", "|": "%7C", "\n": "%0A", **dict.fromkeys("\r\f\x85\u2028\u2029\x00", " ")})
+# OpenSimulator would turn these into newlines, and so break the tag.
+_OTHER_LINE_ENDS = re.compile("[\r\f\x85\u2028\u2029\x00]")
 
 
 def tag(kit: Kit, message: bytes) -> str:
@@ -28,7 +29,8 @@ def signed_reply(kit: Kit, request_id: str, lines: str) -> bytes:
 
 
 def fields(*values: object) -> str:
-    return "|".join([str(value).translate(_ESCAPES) for value in values])
+    text = "|".join([str(value).replace("%", "%25").replace("|", "%7C") for value in values])
+    return _OTHER_LINE_ENDS.sub(" ", text.replace("\n", "%0A"))
 
 
 def line(*values: object) -> str:

@@ -42,7 +42,10 @@ class Terminal:
         if request.event in CLICKS:
             receipt = f"{self.kit.id} {request.owner} {request.id}"
             lines = self.referee.once(receipt, self._click, self._refuse, request.id).body
-            return reply.with_chat(lines, self.visit.later_lines()) if self.visit else lines
+            if not (self.visit and self.visit.afterwards):
+                return lines
+            self.referee.store.commit_now()
+            return reply.with_chat(lines, self.visit.later_lines())
         if not request.is_die and not request.integer("point"):
             return self._not_worn()
         if request.event in ("hello", "arrive"):

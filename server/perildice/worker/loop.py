@@ -4,28 +4,33 @@ import asyncio
 import contextlib
 import errno
 import os
-import queue
 import resource
 import signal
 import socket
 import sys
-import threading
 import time
 from wsgiref.types import WSGIEnvironment
 
 from gunicorn.workers.base import Worker
 
+from perildice.errors import Unavailable
+from perildice.store import Store
 from perildice.web.metrics import kind_of
 from perildice.worker import exchange
 from perildice.worker.connection import Connection
+from perildice.worker.lanes import Lane
 
 # Each kind has threads of its own, so that slow pages or a flood of API calls leave the HUDs' free.
 THREADS = {"scripts": 4, "api": 4, "pages": 3}
+PATIENCE = 0.01  # for which a request may hold up the next; none on PostgreSQL, where a thread mostly waits
+MOST_IN_A_COMMIT = 8
 MOST_CONNECTIONS = 4000
 MOST_BULKY = 16  # connections that hold a large request or response
 SPARE_FILES = 100
 STOP_LINGER = 0.25  # a request may be on its way down a connection that looks idle
 SWITCH_INTERVAL = 0.001  # a HUD's thread waits this long for a busy page's after every SQL statement
+
+Job = tuple[Connection, WSGIEnvironment]
 
 
 class Room:
@@ -57,29 +62,46 @@ def _most_connections() -> int:
     return MOST_CONNECTIONS
 
 
+def _respond(responses: list[tuple[Connection, exchange.Response]]) -> None:
+    for connection, response in responses:
+        connection.respond(response)
+
+
 class LoopWorker(Worker):  # type: ignore[misc]
     alive: bool
+    store: Store | None = None
 
     def run(self) -> None:
         sys.setswitchinterval(SWITCH_INTERVAL)
         self.connections, self.bulky = Room(_most_connections()), Room(MOST_BULKY)
         self._arriving: set[asyncio.Task[object]] = set()
-        self._queues: dict[str, queue.SimpleQueue[tuple[Connection, WSGIEnvironment]]] = {}
         self.loop = asyncio.new_event_loop()
-        for kind, count in THREADS.items():
-            self._queues[kind] = queue.SimpleQueue()
-            for _ in range(count):
-                threading.Thread(target=self._work, args=(kind,), daemon=True).start()
+        patience = PATIENCE if self.store is None or self.store.shares_commits else 0
+        self._lanes = {
+            kind: Lane(self._answer_all, count, patience, MOST_IN_A_COMMIT if patience and kind != "pages" else 1)
+            for kind, count in THREADS.items()
+        }
         self.loop.run_until_complete(self._serve())
 
     def answer(self, connection: Connection, environ: WSGIEnvironment) -> None:
-        self._queues[kind_of(environ["PATH_INFO"])].put((connection, environ))
+        self._lanes[kind_of(environ["PATH_INFO"])].add((connection, environ))
 
-    def _work(self, kind: str) -> None:
-        while True:
-            connection, environ = self._queues[kind].get()
-            if not connection.transport.is_closing():
-                self.loop.call_soon_threadsafe(connection.respond, exchange.call(self.wsgi, environ))
+    def _answer_all(self, jobs: list[Job]) -> None:
+        """POSTs that were waiting together share one commit, and none is answered before it."""
+        wanted = [job for job in jobs if not job[0].transport.is_closing()]
+        posts = [job for job in wanted if job[1]["REQUEST_METHOD"] == "POST"]
+        if self.store and len(posts) > 1:
+            try:
+                with self.store.one_commit():
+                    responses = [(connection, exchange.call(self.wsgi, dict(environ))) for connection, environ in posts]
+            except Unavailable:  # each is tried again alone, and so gets its own word of what is wrong
+                for _, environ in posts:
+                    environ["wsgi.input"].seek(0)
+            else:
+                self.loop.call_soon_threadsafe(_respond, responses)
+                wanted = [job for job in wanted if job[1]["REQUEST_METHOD"] != "POST"]
+        for connection, environ in wanted:
+            self.loop.call_soon_threadsafe(connection.respond, exchange.call(self.wsgi, environ))
 
     async def _serve(self) -> None:
         stopping = asyncio.Event()

@@ -1,0 +1,102 @@
+"""What a long history costs: moves, polls and pages, with many matches stored."""
+
+import re
+import statistics
+import time
+from contextlib import ExitStack
+
+import requests
+
+from perildice.referee import moderation
+from perildice.referee.change import CODE_LETTERS
+from perildice.settings import Settings
+from tests.benchmark import costs, rig
+from tests.support.desk import Desk, id_of
+
+MATCHES_A_PLAYER = 20
+PAGES = (
+    *("/", "/tables", "/leaderboard", "/leaderboard?page=5", "/leaderboard?period=day", "/t/{code}", "/m/{code}-1"),
+    *("/admin", "/admin/matches", "/admin/tables?status=closed", "/admin/players", "/admin/players/{player}"),
+)
+
+
+def fill(folder, count):
+    """Plays one match of two, and copies its rows under other codes and players. Returns a code and a player."""
+    desk = Desk(Settings(data=str(folder / "data")))
+    desk.now = time.time() - 60
+    desk.seat("Ann", "Bob").act("Ann", "start")
+    while (table := desk.table).live_match:
+        player = table.game.due(table.match.state)[0]
+        desk.act(table.people[player].name, **table.game.suggest(table.match.state, player, desk.referee.rng).as_json())
+    desk.act("Ann", "close")
+    crowd = [id_of(f"Player {number}") for number in range(2 * count // MATCHES_A_PLAYER)]
+    with desk.referee.store.write() as db:
+        db.run("PRAGMA cache_size = -1000000")
+        db.run("CREATE TEMP TABLE copies (code TEXT, ann TEXT, bob TEXT, age INTEGER)")
+        copies = [(_code(n), crowd[n % len(crowd)], crowd[(n + 1) % len(crowd)], count - n) for n in range(count)]
+        db.run_many("INSERT INTO copies VALUES (?, ?, ?, ?)", copies)
+        for table in ("tables", "matches", "moves", "results", "players", "standings"):
+            columns = ", ".join(
+                _copied(name, kind, desk.code) for _, name, kind, *_ in db.all(f"PRAGMA table_info({table})")
+            )
+            db.run(f"CREATE TEMP TABLE one_{table} AS SELECT * FROM {table}")
+            db.run(f"INSERT OR IGNORE INTO {table} SELECT {columns} FROM copies CROSS JOIN one_{table} AS one")
+    desk.close()
+    return {"code": _code(0), "player": crowd[0]}
+
+
+def _code(number):
+    number = (number + 1) * 1_000_003  # scatters them, as real codes are
+    return "".join(CODE_LETTERS[number // len(CODE_LETTERS) ** place % len(CODE_LETTERS)] for place in range(5))
+
+
+def _copied(column, kind, code):
+    if kind == "TEXT":
+        swaps = f"'{code}', copies.code), '{id_of('Ann')}', copies.ann), '{id_of('Bob')}', copies.bob)"
+        return f"replace(replace(replace(one.{column}, {swaps}"
+    return f"one.{column} - copies.age * 300" if column.endswith("_at") else f"one.{column}"
+
+
+def page_times(servers, names):
+    """The median for each page on each server, asked of them in turn."""
+    sessions = [requests.Session() for _ in servers]
+    for session, server in zip(sessions, servers, strict=True):
+        session.get(re.search(r"http\S+", server.run("admin-link", "--url", server.url).stdout)[0])
+    for page in PAGES:
+        times = [[] for _ in servers]
+        for _ in range(31):
+            for each, session, server in zip(times, sessions, servers, strict=True):
+                reply = session.get(server.url + page.format(**names), allow_redirects=False)
+                assert reply.status_code == 200, (page, reply.status_code)
+                each.append(reply.elapsed.total_seconds() * 1000)
+        yield page, [statistics.median(each) for each in times]
+
+
+def erasure_seconds(folder, player):
+    desk = Desk(Settings(data=str(folder / "data")))
+    began = time.perf_counter()
+    erase = moderation.plan_erasure(desk.referee, player)
+    planned = time.perf_counter()
+    desk.referee.change(erase)
+    desk.close()
+    return planned - began, time.perf_counter() - planned
+
+
+async def run(folder, options):
+    sizes = (0, options.matches // 10, options.matches)
+    for size in sizes[1:]:
+        names = fill(folder / str(size), size)
+    with ExitStack() as stack:
+        empty, small, large = (stack.enter_context(rig.product(folder / str(size))) for size in sizes)
+        for page, (few, many) in page_times([small, large], names):
+            print(f"{page:30}{few:5.1f} ms with {sizes[1]}, {many:5.1f} ms with {sizes[2]} ({many / few:.2f} times)")
+        kinds = {}
+        for size, server in ((0, empty), (sizes[2], large)):
+            tables = await rig.hud_tables(server, costs.TABLES)
+            kinds |= {(name, size): run for name, run in costs.hud_kinds(server, tables).items()}
+        measured = await rig.medians(kinds, costs.ROUNDS)
+    for name in ("move", "unchanged poll"):
+        few, many = (measured[name, size].microseconds for size in (0, sizes[2]))
+        print(f"{name:30}{few:5.0f} µs with none, {many:5.0f} µs with {sizes[2]} ({many / few:.2f} times)")
+    search, write = erasure_seconds(folder / str(sizes[2]), names["player"])
+    print(f"Erasing a player with {MATCHES_A_PLAYER} matches: {search:.2f} s to search, {write:.2f} s to write")

@@ -1,0 +1,83 @@
+"""Servers to measure, and the measuring of one kind of request."""
+
+import asyncio
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from perildice import kits
+from perildice.referee import Referee
+from perildice.settings import Settings
+from perildice.store import open_store
+from tests.benchmark.players import HudTable
+from tests.benchmark.wire import cpu_seconds
+from tests.support.servers import NO_RATE_LIMITS, Server
+
+CLIENTS = 8
+
+
+class Cost(NamedTuple):
+    microseconds: float
+    per_second: float
+
+
+@contextmanager
+def product(folder):
+    settings = Settings(data=str(folder / "data"))
+    referee = Referee(open_store(settings), settings)
+    # The limits are still counted, but a benchmark's callers are far quicker than real ones.
+    with Server(folder, **NO_RATE_LIMITS) as server:
+        server.kit = referee.change(lambda change: kits.make_kit(change.db, str(change.now), server.url, change.now))
+        server.api_token = referee.change(lambda change: kits.make_token(change.db, "benchmark", change.now))
+        referee.store.close()
+        yield server
+
+
+@contextmanager
+def baselines(folder):
+    command = [sys.executable, "-m", "tests.benchmark.baselines", str(folder)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        try:
+            yield process.pid, int(process.stdout.readline())
+        finally:
+            process.terminate()
+
+
+async def start_all(tables):
+    async def start_share(share):
+        for table in share:
+            await table.start()
+
+    await asyncio.gather(*(start_share(tables[client::CLIENTS]) for client in range(CLIENTS)))
+    return tables
+
+
+async def hud_tables(server, count):
+    return await start_all([HudTable(server.kit, server.port, number) for number in range(count)])
+
+
+async def measure(pid, request, subjects, seconds):
+    """Each client goes round its share of the subjects as fast as it is answered."""
+
+    async def client(share):
+        count = 0
+        while time.monotonic() < began + seconds:
+            await request(share[count % len(share)])
+            count += 1
+        return count
+
+    began, cpu = time.monotonic(), cpu_seconds(pid)
+    count = sum(await asyncio.gather(*(client(subjects[number::CLIENTS]) for number in range(CLIENTS))))
+    return Cost((cpu_seconds(pid) - cpu) / count * 1e6, count / (time.monotonic() - began))
+
+
+async def medians(kinds, rounds):
+    """Takes the kinds in turn, so that a change in the machine's mood falls on all of them alike."""
+    costs = {name: [] for name in kinds}
+    for _ in range(rounds):
+        for name, run in kinds.items():
+            costs[name].append(await run())
+    return {name: Cost(*map(statistics.median, zip(*each, strict=True))) for name, each in costs.items()}
