@@ -13,43 +13,31 @@ WIDTHS = {"wide": {"width": 1200, "height": 800}, "phone": {"width": 375, "heigh
 
 
 @pytest.fixture(scope="session")
-def browser():
+def window():
+    """One for all the tests, held open by a blank tab: a window costs Chromium five times what a tab does."""
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        context = playwright.chromium.launch(executable_path=path).new_context(viewport=WIDTHS["wide"])
+        context.set_default_timeout(20_000)
+        context.new_page()
+        yield context
 
 
 @pytest.fixture
-def make_page(browser):
-    """Each page has cookies of its own. A test that asks for an error adds its status to `page.expected_statuses`."""
-    contexts, errors = [], []
+def page(window):
+    """A tab with no cookies. An error in its console fails the test."""
+    window.clear_cookies()
+    tab, errors = window.new_page(), []
 
-    def make(**options):
-        contexts.append(browser.new_context(**{"viewport": WIDTHS["wide"], **options}))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(20_000)
-        page.expected_statuses = set()
+    def note(message):
+        if message.type == "error":
+            errors.append(f"{message.text} at {message.location['url']}")
 
-        def note(message):
-            expected = any(
-                f"status of {s}" in message.text or f"Code {s}" in message.text for s in page.expected_statuses
-            )
-            if message.type == "error" and not expected:
-                errors.append(f"{message.text} at {message.location['url']}")
-
-        page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        return page
-
-    yield make
-    for context in contexts:
-        context.close()
+    tab.on("console", note)
+    tab.on("pageerror", lambda error: errors.append(str(error)))
+    yield tab
+    tab.close()
     assert not errors
-
-
-@pytest.fixture
-def page(make_page):
-    return make_page()
 
 
 class QuietHandler(WSGIRequestHandler):
