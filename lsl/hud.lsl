@@ -16,6 +16,7 @@ default
     state_entry()
     {
         boot();
+        obey("commands|7"); // so that nothing typed before the first reply is lost
         keepRunning();
     }
 

@@ -94,9 +94,10 @@ async def run(folder, options):
         for size, server in ((0, empty), (sizes[2], large)):
             tables = await rig.hud_tables(server, costs.TABLES)
             kinds |= {(name, size): run for name, run in costs.hud_kinds(server, tables).items()}
-        measured = await rig.medians(kinds, costs.ROUNDS)
+        measured = await rig.in_turn(kinds, costs.ROUNDS)
     for name in ("move", "unchanged poll"):
-        few, many = (measured[name, size].microseconds for size in (0, sizes[2]))
-        print(f"{name:30}{few:5.0f} µs with none, {many:5.0f} µs with {sizes[2]} ({many / few:.2f} times)")
+        few, many = (rig.median(measured[name, size]).microseconds for size in (0, sizes[2]))
+        times = rig.median_ratio(measured[name, sizes[2]], measured[name, 0]).microseconds
+        print(f"{name:30}{few:5.0f} µs with none, {many:5.0f} µs with {sizes[2]} ({times:.2f} times)")
     search, write = erasure_seconds(folder / str(sizes[2]), names["player"])
     print(f"Erasing a player with {MATCHES_A_PLAYER} matches: {search:.2f} s to search, {write:.2f} s to write")

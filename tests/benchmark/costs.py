@@ -5,7 +5,7 @@ from tests.benchmark import rig
 from tests.benchmark.players import ApiTable, HudTable, send
 from tests.support.signed import Hud
 
-TABLES, SECONDS, ROUNDS = 64, 2, 5
+TABLES, SECONDS, ROUNDS = 64, 1, 25
 
 
 def hud_kinds(server, tables):
@@ -37,15 +37,16 @@ async def run(folder, options):
             return lambda: rig.measure(pid, lambda hud: send(port, hud, event, path), callers, SECONDS)
 
         kinds = {
-            "empty Flask route": baseline("/sl/empty", "poll"),
+            "move by API": lambda: rig.measure(server.process.pid, ApiTable.move, by_api, SECONDS),
             "bare durable write": baseline("/sl/write", "command"),
             **hud_kinds(server, await rig.hud_tables(server, TABLES)),
-            "move by API": lambda: rig.measure(server.process.pid, ApiTable.move, by_api, SECONDS),
+            "empty Flask route": baseline("/sl/empty", "poll"),
         }
-        costs = await rig.medians(kinds, ROUNDS)
-    for name, cost in costs.items():
+        costs = await rig.in_turn(kinds, ROUNDS)
+    for name, rounds in costs.items():
         base = costs["empty Flask route" if "poll" in name or "empty" in name else "bare durable write"]
+        cost, times = rig.median(rounds), rig.median_ratio(rounds, base)
         print(
-            f"{name:20}{cost.microseconds:6.0f} µs of CPU ({cost.microseconds / base.microseconds:.2f} times)"
-            f"{cost.per_second:7.0f} a second ({cost.per_second / base.per_second:.2f} times)"
+            f"{name:20}{cost.microseconds:6.0f} µs of CPU ({times.microseconds:.2f} times)"
+            f"{cost.per_second:7.0f} a second ({times.per_second:.2f} times)"
         )

@@ -16,7 +16,7 @@ from tests.benchmark.players import HudTable
 from tests.benchmark.wire import cpu_seconds
 from tests.support.servers import NO_RATE_LIMITS, Server
 
-CLIENTS = 8
+CLIENTS = 32
 
 
 class Cost(NamedTuple):
@@ -74,10 +74,20 @@ async def measure(pid, request, subjects, seconds):
     return Cost((cpu_seconds(pid) - cpu) / count * 1e6, count / (time.monotonic() - began))
 
 
-async def medians(kinds, rounds):
+async def in_turn(kinds, rounds):
     """Takes the kinds in turn, so that a change in the machine's mood falls on all of them alike."""
     costs = {name: [] for name in kinds}
     for _ in range(rounds):
         for name, run in kinds.items():
             costs[name].append(await run())
-    return {name: Cost(*map(statistics.median, zip(*each, strict=True))) for name, each in costs.items()}
+    return costs
+
+
+def median(rounds):
+    return Cost(*map(statistics.median, zip(*rounds, strict=True)))
+
+
+def median_ratio(rounds, base):
+    """Each round is compared with the base's in the same turn."""
+    pairs = zip(rounds, base, strict=True)
+    return median([(a.microseconds / b.microseconds, a.per_second / b.per_second) for a, b in pairs])

@@ -14,7 +14,8 @@ from tests.support.club import Club
 CORNER_SIZE = 5
 OUTAGE = 20
 # A player who is there answers within a few lost requests. One who is not is moved for by the clock, if there is one.
-LONGEST_WAIT = 150
+LONGEST_WAIT = 120
+LONGEST_WAIT_OVER_AN_OUTAGE = 180  # the clock, the outage, and the time that players are given back
 LONGEST_EVENING = 12 * 3600
 
 
@@ -39,6 +40,7 @@ class Evening:
         self.corners = [self._corner(number) for number in range(avatars // CORNER_SIZE)]
         self.people = {person.avatar.key: person for corner in self.corners for person in corner.people}
         self.network = Network(club, self.rng, self.counts)
+        self.stopped_at = 0
         self.progress = {}  # by match: its count of moves, and since when it has been kept waiting
 
     def _corner(self, number):
@@ -79,6 +81,7 @@ class Evening:
     def _restart_server(self):
         self.counts["server restarts"] += 1
         self.club.stop_server()
+        self.stopped_at = self.club.world.now
         self._pass(OUTAGE)
         self.club.start_server()
 
@@ -112,7 +115,8 @@ class Evening:
                 continue
             self.counts["longest wait in seconds"] = max(self.counts["longest wait in seconds"], round(now - since))
             seen = [(person.avatar.hud and person.avatar.hud.text, person.avatar.dialog) for person in self._at(table)]
-            assert now - since < LONGEST_WAIT, f"{match.id} of {table.game_id} has stalled: {seen}"
+            limit = LONGEST_WAIT_OVER_AN_OUTAGE if self.stopped_at > since - OUTAGE else LONGEST_WAIT
+            assert now - since < limit, f"{match.id} of {table.game_id} has stalled: {seen}"
 
     def _at(self, table):
         return [self.people[seat.id] for seat in table.persons]

@@ -9,6 +9,7 @@ from tests.support.role_play import answer_role_play, start_role_play
 from tests.support.table_games import answer_demons, answer_monsters
 
 RELOGS_A_SECOND, WALKS_A_SECOND = 1 / 900, 1 / 1500
+LOGGING_IN = 3  # a script that was put away in mid-reply finishes it, and that dialog dies with the reset that follows
 
 
 class Person:
@@ -43,10 +44,12 @@ class Person:
                 self.back_at = 0
                 if avatar.region is None:
                     avatar.login()
+                    self.back_at = now + LOGGING_IN
         elif self.restless and rng.random() < RELOGS_A_SECOND:
             self._forgive_unsent_clicks(network)
             self.counts["relogs"] += 1
             avatar.relog(rollback=self.saved if rng.random() < 0.5 else None)
+            self.back_at = now + LOGGING_IN
         elif self.restless and rng.random() < WALKS_A_SECOND:
             self.counts["walk-aways"] += 1
             self.back_at = now + rng.uniform(60, 240)

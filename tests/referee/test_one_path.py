@@ -6,7 +6,7 @@ import pytest
 
 from perildice.errors import Refused, TooFast
 from perildice.record import record_from, replay, verify
-from perildice.referee import rates, ticker
+from perildice.referee import rates, referee, ticker
 from perildice.store import standings
 from perildice.store.receipts import Reply
 from tests.support.desk import id_of
@@ -128,3 +128,11 @@ def test_a_banned_player_can_only_leave(desk):
         desk.act("Bob", "ready")
     desk.act("Bob", "leave")
     assert desk.seat_of("Bob") is None
+
+
+def test_players_who_are_all_ready_at_once_start_one_match_without_a_deadlock(desk, monkeypatch):
+    monkeypatch.setattr(referee, "TRIES", 1)
+    for game, names in (("peril", [f"P{n}" for n in range(8)]), ("valiant", ["Val", "Arn"])):
+        desk.seat(*names, game=game)
+        at_once(*[lambda name=name: once(desk, name, name, "ready") for name in names])
+        assert desk.table.matches == 1

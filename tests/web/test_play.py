@@ -193,3 +193,19 @@ def test_a_sheet_is_its_players_to_edit_and_delete(club):
     assert sheets_of(club, newt)[0].sheet.skills == {"Arms": 3}
     newt.submit(path, f"{path}/delete")
     assert sheets_of(club, newt) == []
+
+
+def test_a_free_roll_in_a_browser_is_seen_at_the_table(club):
+    (ann,) = club.table_of(1)
+    newt = Surfer(club, "Newt")
+    newt.command(f"join {club.table(ann).code}")
+    assert "climb" in newt.command("roll 2d6 climb")
+    club.settle(4)
+    assert [line.text for line in ann.chat if "Newt rolls 2d6" in line.text and "climb" in line.text]
+
+
+def test_a_private_tables_code_does_not_let_anybody_watch(club):
+    (ann,) = club.table_of(1)
+    club.command(ann, "make private")
+    page = Surfer(club, "Newt").command(f"watch {club.table(ann).code}")
+    assert "That table is private" in page and "Ann" not in page

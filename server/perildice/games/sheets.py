@@ -10,7 +10,7 @@ from perildice.errors import Malformed, Refused
 from perildice.games.base import T, convert, tidy_word
 from perildice.text import MAX_NAME, clean_name
 
-# The exact odds of a fight or a contest grow with these three: tests/odds/benchmark.py times the largest.
+# The exact odds of a fight or a contest grow with these three: the benchmark times the largest.
 MAX_FIGHT_DICE = 20
 MAX_HP = 50
 MAX_POOL = 50

@@ -100,7 +100,8 @@ def _choose_opponent(visit: Visit, table: Table, page: int) -> Dialog:
     label = f"{deadly.title()}: {'on' if options[deadly] else 'off'}"
     fixed += [Button(label, f"challenge rule {deadly} {not options[deadly]}"), CHARACTER, MENU]
     people = nearby.buttons(visit, "challenge")
-    question = "Challenge whom?" if people else "Nobody near you wears a HUD. Play a bot, or give somebody the code."
+    nobody = "Nobody near you wears a HUD. " if visit.actor.place else ""
+    question = "Challenge whom?" if people else f"{nobody}Play a bot, or give somebody the code."
     return Dialog(f"{presenter.terms(table)}\n{question}", paged(people, page, "challenge page", fixed))
 
 

@@ -83,7 +83,10 @@ def character_list(visit: Visit, rest: str = "") -> Dialog:
     chosen = _chosen(visit)
     lines = [f"★ {name_of(visit, each)}, {SHEET_TITLES[each.kind]}: {sheets.summary(each.sheet)}" for each in chosen]
     stars = {character.id: "★ " for character in chosen}
-    offered = [Button(stars.get(c.id, "") + name_of(visit, c), f"character {c.id}") for c in _own(visit)]
+    own = _own(visit)
+    names = [name_of(visit, character) for character in own]
+    labels = [name if names.count(name) == 1 else f"{c.kind}: {name}" for c, name in zip(own, names, strict=True)]
+    offered = [Button(stars.get(c.id, "") + text, f"character {c.id}") for c, text in zip(own, labels, strict=True)]
     heading = "Your characters. You play those with a star."
     if not offered:
         heading = "You have no character yet. Make one, or just play: you get a new sheet with your own name."

@@ -178,6 +178,8 @@ def watch(visit: Visit, rest: str) -> Dialog | None:
     if not code:
         return Dialog("Type the code of the table to watch.", typed="watch")
     table = _table_named(visit, code)
+    if table.private and not (table.seat_or_queued(visit.player.id) or table.is_staff(visit.player.id)):
+        raise Refused("That table is private. To watch it, ask one of its players for the link to its web board.")
     if _in_a_match(visit):
         raise Refused("You are in a match. Leave it first: Table, then Leave.")
     _get_up(visit, unless_at=table)

@@ -38,7 +38,8 @@ def roll_dice(visit: Visit, rest: str) -> Dialog:
     last = _say(visit, rest) if rest else _last_open_roll(visit)
     lines = [
         f"Your last roll, {last.rolled.total}, was {cut(_line(last), 250)}" if last else "",
-        f"Roll what? Everybody nearby will see it. You can also type /{COMMAND_CHANNEL} roll 2d6+1",
+        f"Roll what? Everybody {'nearby' if visit.actor.place else 'at your table'} will see it."
+        f" You can also type /{COMMAND_CHANNEL} roll 2d6+1",
     ]
     offered = [Button("Again", "roll dice again")] if last else []
     offered += [*(Button(dice, f"roll dice {dice}") for dice in COMMON_DICE), Button("Type...", "type dice")]
@@ -70,7 +71,11 @@ def _say(visit: Visit, typed: str) -> StoredRoll:
     player, character = label(visit.player.person), _character_name(visit)
     # A character can be called anything, another player's name included, so the line says who plays it.
     who = f"{character} ({player})" if character and character != player else player
-    visit.say(character or player, f"{who} rolls {_line(made)}")
+    table = visit.table
+    if visit.actor.place is None and table and table.seat(visit.player.id):  # a browser has no local chat
+        visit.change.run(table, lambda moment: moment.announce(table, "free_roll", visit.player.id, roll=_line(made)))
+    else:
+        visit.say(character or player, f"{who} rolls {_line(made)}")
     return made
 
 

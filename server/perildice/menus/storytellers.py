@@ -138,6 +138,7 @@ def reveal(visit: Visit, rest: str) -> Dialog | None:
         made = storytellers.reveal(visit.change, visit.player.id, group.id, roll_id)
         speaker = label(visit.player.person)
         visit.say(speaker, f"{speaker} reveals a secret roll, {roll_text(made)}")
+        visit.tell(f"Anybody can check it on the /verify page, by its id: {made.id}")
         visit.tell(f"It is roll {made.id}. Its commitment and its seed are in the group's log, for anybody to check.")
         return None
     entries = groups.read_log(visit.change.db, group.id, SECRETS_LOOKED_AT, kind="secret_roll")

@@ -13,20 +13,18 @@ def store(change: "Change", table: Table, entry: Began | Moved | Ended) -> None:
     if isinstance(entry, Moved):
         matches.add_move(change.db, entry.match.id, entry.number, entry.entry, change.now)
     elif isinstance(entry, Began):
+        _count_for_today(change, table, entry.match)
         matches.begin(change.db, table, entry.match, entry.draws, change.now)
-        _count_for_today(change, entry.match)
     else:
         _count_result(change, table, entry.match)
 
 
-def _count_for_today(change: "Change", match: Match) -> None:
-    today = standings.period_name("day", change.now)
-    newcomers = [p for p in map(change.find_player, match.state.players) if p and p.details.played_on != today]
+def _count_for_today(change: "Change", table: Table, match: Match) -> None:
+    midnight = change.now - change.now % 86_400
     standings.count_for_day(change.db, match.game, change.now)
-    for player in newcomers:
-        player.details.played_on = today
-        change.changed_player(player)
-        standings.count_for_day(change.db, "players", change.now)
+    for player in match.state.players:
+        if table.people[player].mark != "bot" and not matches.has_played(change.db, player, midnight):
+            standings.count_for_day(change.db, "players", change.now)
 
 
 def _count_result(change: "Change", table: Table, match: Match) -> None:

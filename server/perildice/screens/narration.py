@@ -49,6 +49,8 @@ def words_for(event: Event, game: str | None, names: Names) -> str:
         case "ended":
             winners = [names.character(winner) for winner in facts["winners"]]
             return f"{listing(winners)} win{'s' * (len(winners) == 1)}!" if winners else "The match is over."
+        case "free_roll":
+            return f"{who} rolls {facts['roll']}"
         case "warned":
             return f"It is your move. In {facts['seconds']} seconds it will be made for you."
         case "asked":

@@ -87,6 +87,10 @@ def load(db: Db, match_id: str) -> StoredMatch | None:
     return from_row(row) if row else None
 
 
+def has_played(db: Db, player: str, since: float = 0) -> bool:
+    return db.one("SELECT 1 FROM results WHERE player = ? AND started_at >= ? LIMIT 1", (player, since)) is not None
+
+
 def latest(db: Db, code: str) -> StoredMatch | None:
     row = db.one(f"{SELECT} WHERE table_code = ? ORDER BY number DESC LIMIT 1", (code,))
     return from_row(row) if row else None

@@ -26,7 +26,6 @@ class Details(Struct, omit_defaults=True):
     notes: list[Note] = []
     note_count: int = 0
     gifted_at: float = 0
-    played_on: str = ""  # the last day on which they were counted as a player
 
 
 class Player(Struct):

@@ -62,7 +62,7 @@ def due(db: Db, until: float, limit: int) -> list[tuple[str, float]]:
     return [(code, due_at) for code, due_at in rows]
 
 
-def versions_for_poll(db: Db, kit: str, player: str | None, code: str) -> Row | None:
+def versions_for_poll(db: Db, kit: str, player: str | None, code: str | None) -> Row | None:
     """All that an unchanged poll reads: the kit's revocation and date, and the player's and the table's versions."""
     return db.one(
         """SELECT revoked_at, dated, (SELECT version FROM players WHERE id = ?),

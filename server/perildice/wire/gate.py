@@ -10,7 +10,7 @@ from perildice.store.credentials import Kit
 from perildice.wire import signing
 from perildice.wire.request import Request, split_body
 from perildice.wire.signing import line
-from perildice.wire.terminal import Terminal
+from perildice.wire.terminal import CLICKS, Terminal
 
 CLOCK_SKEW = 300
 NOTE_REFUSALS_EVERY = 5
@@ -79,7 +79,9 @@ class Gate:
 
     def _from_terminal(self, request: Request, kit: Kit, now: float) -> str:
         with self.referee.store.read() as db:
-            row = tables.versions_for_poll(db, kit.id, None if request.is_die else request.owner, request.memo.table)
+            is_poll = request.event not in CLICKS
+            player = request.owner if is_poll and not request.is_die else None
+            row = tables.versions_for_poll(db, kit.id, player, request.memo.table if is_poll else None)
             if row is None:  # a backup from before the kit was made has been restored
                 raise UnknownCaller
             revoked_at, dated, player_version, table_version = row

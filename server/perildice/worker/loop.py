@@ -22,8 +22,8 @@ from perildice.worker.lanes import Lane
 
 # Each kind has threads of its own, so that slow pages or a flood of API calls leave the HUDs' free.
 THREADS = {"scripts": 4, "api": 4, "pages": 3}
-PATIENCE = 0.01  # for which a request may hold up the next; none on PostgreSQL, where a thread mostly waits
-MOST_IN_A_COMMIT = 8
+PATIENCE = 0.025  # for which a request may hold up the next; none on PostgreSQL, where a thread mostly waits
+MOST_IN_A_COMMIT = 16
 MOST_CONNECTIONS = 4000
 MOST_BULKY = 16  # connections that hold a large request or response
 SPARE_FILES = 100

@@ -5,7 +5,7 @@ from flask import Blueprint, render_template, request
 from perildice.errors import NotFound
 from perildice.games import GAMES
 from perildice.referee import luck
-from perildice.store import Db, players, public_lists, standings
+from perildice.store import Db, matches, players, public_lists, standings
 from perildice.store.players import Player
 from perildice.text import read_uuid
 from perildice.web import access, signin
@@ -46,6 +46,6 @@ def _find(db: Db, typed: str) -> tuple[Player, bool]:
     session, player = signin.current("player"), players.load(db, read_uuid(typed) or "")
     if player and session and session.player == player.id:
         return player, True
-    if player is None or player.unlisted or player.banned or not player.details.played_on:
+    if player is None or player.unlisted or player.banned or not matches.has_played(db, player.id):
         raise NotFound("There is no such player, or they have chosen to have no page.")
     return player, False
