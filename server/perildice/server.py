@@ -20,6 +20,7 @@ from perildice.web.metrics import Metrics
 from perildice.web.proxy import BehindProxy
 
 WINDOWS_THREADS = 8
+YOUNG_OBJECTS = 5000  # at the default of 700, the collector looks through every table that is read
 SYSTEMD_SOCKET = 3  # the descriptor of the first socket that systemd passes
 CHORES = (pruning.prune,)
 
@@ -115,6 +116,7 @@ def run_gunicorn(app: WSGIApplication, listener: socket.socket, workers: int, **
         def load(self) -> WSGIApplication:
             return app
 
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.collect()
     gc.freeze()  # or each worker's collector would touch, and so copy, the memory that they share
     Application().run()

@@ -1,16 +1,22 @@
 """A small client for /sl/v1 that sends what a HUD sends, for load and fuzzing. The scripts run in tests/region."""
 
+import functools
 import http.client
 import time
 import uuid
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from perildice.web.sl import PATH
 from perildice.wire import signing
 
 
+@functools.lru_cache(maxsize=65_536)  # a benchmark's client shares the cores with the server
+def _pair(name, text):
+    return f"{name}={quote(text, safe='')}"
+
+
 def signed_body(kit, fields):
-    body = "&".join(f"{name}={quote(str(value), safe='')}" for name, value in fields.items()).encode()
+    body = "&".join([_pair(name, str(value)) for name, value in fields.items()]).encode()
     return with_tag(kit, body)
 
 
@@ -20,11 +26,14 @@ def with_tag(kit, body):
 
 class Reply:
     def __init__(self, text):
-        self.lines = [[unquote(field) for field in line.split("|")] for line in text.split("\n") if line]
+        self.lines = [line.split("|") for line in text.split("\n") if line]
 
     def find(self, verb):
         """The fields of the last such line, or None."""
-        return next((fields for found, *fields in reversed(self.lines) if found == verb), None)
+        for line in reversed(self.lines):
+            if line[0] == verb:
+                return [field.replace("%0A", "\n").replace("%7C", "|").replace("%25", "%") for field in line[1:]]
+        return None
 
     @property
     def is_final(self):

@@ -10,6 +10,7 @@ from perildice.table.model import Person
 from perildice.text import cut, listing
 
 LONGEST, LONGEST_LIST = 40, 160
+_UNKNOWN = Person("?")
 
 
 def label(person: Person) -> str:
@@ -64,4 +65,4 @@ class Names:
 
     def short(self, players: list[str], limit: int) -> dict[str, str]:
         """First names of at most `limit` bytes. Where that leaves two alike, or nothing, the seat number is added."""
-        return _short_labels(tuple((p, self.people.get(p) or Person("?")) for p in players), limit)
+        return _short_labels(tuple([(player, self.people.get(player, _UNKNOWN)) for player in players]), limit)

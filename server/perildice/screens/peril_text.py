@@ -63,11 +63,11 @@ def boards(stage: PerilStage) -> Iterator[str]:
     state = stage.state
     living = state.living
     picks = {player: _shown_picks(state, player) for player in living}
-    numbered = {player: f"#{number}" for number, player in enumerate(state.players, 1)}
     if len(living) <= 6:
         short = stage.names.short(state.players, 12)
         rows = [f"{short[p]} {'♥' * state.lives[p]} {picks[p]}".rstrip() for p in living]
         yield _board(stage, short, "\n".join(rows), last_verdict(stage, 12))
+    numbered = {player: f"#{number}" for number, player in enumerate(state.players, 1)}
     for name_bytes in (7, 3):
         short = stage.names.short(state.players, name_bytes)
         rows = [f"{short[p]} ♥{state.lives[p]} {picks[p]}".rstrip() for p in living]

@@ -42,6 +42,7 @@ class SqliteDb(Db):
         self.connection = sqlite3.connect(address, LOCK_WAIT, isolation_level=None, check_same_thread=False, uri=True)
         self.database = sqlite_utils.Database(self.connection, execute_plugins=False)
         self.run("PRAGMA synchronous = FULL")
+        self.run("PRAGMA temp_store = MEMORY")  # or a shared commit's savepoints spill to a file
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = FAST")
         self.run(f"PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}")

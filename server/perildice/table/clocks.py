@@ -22,10 +22,11 @@ ABANDON_UNTIMED_AFTER = 3 * 3600.0  # role-players write between moves
 def settle(table: Table, moment: Moment) -> None:
     """Runs after every change: standing picks are made, and clocks start or stop for whoever is due."""
     seating.pass_host_on(table, moment)
-    if not table.halted:
+    halted = table.halted
+    if not halted:
         _make_standing_moves(table, moment)
     match = table.live_match
-    due = table.game.due(match.state) if match and not table.halted else ()
+    due = table.game.due(match.state) if match and not halted else ()
     for seat in table.seats:
         if match is None or seat.id not in due:
             seat.due_round, seat.deadline, seat.warned = 0, None, False
@@ -144,8 +145,7 @@ def _mark_away(table: Table, moment: Moment, seat: Seat) -> None:
 
 def _make_standing_moves(table: Table, moment: Moment) -> None:
     for seat in table.seats:
-        match = table.live_match
-        if match is None or seat.liked is None:
+        if seat.liked is None or (match := table.live_match) is None:
             continue
         if move := table.game.standing_move(match.state, seat.id, seat.liked, moment.rng):
             matches.play(table, moment, seat.id, move)

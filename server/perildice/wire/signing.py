@@ -29,7 +29,9 @@ def signed_reply(kit: Kit, request_id: str, lines: str) -> bytes:
 
 
 def fields(*values: object) -> str:
-    text = "|".join([str(value).replace("%", "%25").replace("|", "%7C") for value in values])
+    text = "|".join(map(str, values))
+    if "%" in text or text.count("|") >= len(values):
+        text = "|".join([str(value).replace("%", "%25").replace("|", "%7C") for value in values])
     return _OTHER_LINE_ENDS.sub(" ", text.replace("\n", "%0A"))
 
 

@@ -146,7 +146,8 @@ class Terminal:
             if visit.actor.channel == "hud" and change.has_changed(player):
                 change.nudged.append(player.id)
             return self._for_die(change.db, change.now, visit.die_table, visit, lead + self._nudges(change))
-        if table := visit.table:
+        table = change.table_shown_to(player)
+        if table and not table.closed:
             self._settle_in(visit, table)
         if request.event in CLICKS and not 0 <= change.now - request.memo.seen_at < presence.WRITE_EVERY:
             self._note_presence(change)
@@ -154,7 +155,7 @@ class Terminal:
         for left in change.changed_tables():
             if left.code == request.memo.table != player.table_code and not left.closed:
                 lead += reply.relay_of(left, self.find_kit)
-        return self._for_hud(change.db, change.now, player, change.table_shown_to(player), visit, lead)
+        return self._for_hud(change.db, change.now, player, table, visit, lead)
 
     def _settle_in(self, visit: Visit, table: Table) -> None:
         """Notes what a table has to know of a HUD. None of it is shown, so the table's version stays."""
