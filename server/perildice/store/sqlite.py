@@ -97,7 +97,7 @@ class SqliteStore(Store):
         self._idle: list[SqliteDb] = []
         self._writer = threading.Lock()
         self._thread = threading.local()
-        self._lock_file: int | None = None
+        self._lock_files: list[int] = []
         self._wait = LOCK_WAIT
         if not self.path.exists():
             self._create()
@@ -163,9 +163,8 @@ class SqliteStore(Store):
 
     def close(self) -> None:
         self._close_connections()
-        if self._lock_file is not None:
-            os.close(self._lock_file)
-            self._lock_file = None
+        while self._lock_files:
+            os.close(self._lock_files.pop())
 
     def _close_connections(self) -> None:
         self._inodes = None
@@ -246,13 +245,18 @@ class SqliteStore(Store):
             return
         import fcntl
 
-        if self._lock_file is None:
+        if not self._lock_files:
             try:
-                self._lock_file = os.open(self.path.with_suffix(".lock"), os.O_CREAT | os.O_RDWR, 0o600)
+                paths = [self.path.with_suffix(ending) for ending in (".next", ".lock")]
+                self._lock_files = [os.open(path, os.O_CREAT | os.O_RDWR, 0o600) for path in paths]
             except OSError as error:
                 raise Unavailable(f"The data folder {self.path.parent} cannot be used: {error.strerror}.") from error
-        fcntl.flock(self._lock_file, fcntl.LOCK_EX)
+        # Whoever waits holds the first lock, so that a busy worker cannot take the second again before they wake.
+        next_in_line, writing = self._lock_files
+        fcntl.flock(next_in_line, fcntl.LOCK_EX)
+        fcntl.flock(writing, fcntl.LOCK_EX)
+        fcntl.flock(next_in_line, fcntl.LOCK_UN)
         try:
             yield
         finally:
-            fcntl.flock(self._lock_file, fcntl.LOCK_UN)
+            fcntl.flock(writing, fcntl.LOCK_UN)
