@@ -194,3 +194,16 @@ def test_daily_backups_keep_the_last_few_and_touch_no_other_file(source, tmp_pat
     assert (notes, kept) == ("notes.txt", "perildice-2020-01-03.backup")
     assert re.fullmatch(r"perildice-20\d\d-\d\d-\d\d\.backup", today)
     assert backups.restore(folder / today, Settings(data=str(tmp_path / "target"))) > 0
+
+
+def test_a_database_that_came_back_empty_does_not_replace_or_rotate_its_predecessors_backups(tmp_path):
+    lost, new = (Settings(data=str(tmp_path / name)) for name in ("lost", "new"))
+    for settings in (lost, new):
+        with closing(open_store(settings)) as store, store.write() as db:
+            config.put(db, config.SECRET_KEY, settings.data)
+    succeed(lost, "backup", "--keep", 1, tmp_path)
+    (today,) = tmp_path.glob("*.backup")
+    assert "of another database" in run_here(new, "backup", "--keep", 1, tmp_path).output
+    older = today.rename(tmp_path / "perildice-2020-01-01.backup")
+    succeed(new, "backup", "--keep", 1, tmp_path)
+    assert older.exists() and today.exists()

@@ -17,8 +17,9 @@ from msgspec import Struct
 
 from perildice.errors import Malformed, Refused
 from perildice.settings import Settings
-from perildice.store import Store, connect, copying, schema
+from perildice.store import Db, Store, config, connect, copying, schema
 from perildice.store.copying import Batch
+from perildice.text import digest_of
 
 FORMAT = 1
 MAX_LINE = 256 * 2**20
@@ -32,6 +33,7 @@ class Header(Struct):
     release: str = ""
     made_at: float = 0
     migrations: list[str] = []
+    database: str = ""  # tells one database's backups from another's
 
 
 class Rows(Struct, tag="rows"):
@@ -63,19 +65,45 @@ def back_up(store: Store, path: Path) -> int:
             file.flush()
             os.fsync(file.fileno())
         Path(name).replace(path)
+        _sync_folder(path.parent)
     finally:
         Path(name).unlink(missing_ok=True)
     return count
 
 
-def todays_file(folder: Path) -> Path:
-    return folder / time.strftime("perildice-%Y-%m-%d.backup", time.gmtime())
+def back_up_daily(store: Store, folder: Path, keep: int) -> tuple[Path, int]:
+    """A lost database comes back empty, and must not rotate its predecessor's backups away."""
+    with store.read() as db:
+        database = _identity(db)
+    path = folder / time.strftime("perildice-%Y-%m-%d.backup", time.gmtime())
+    if _is_of_another(path, database):
+        raise Refused(f"{path} is a backup of another database. If this one is new by mistake, restore that.")
+    count = back_up(store, path)
+    dated = sorted(each for each in folder.glob("perildice-????-??-??.backup") if each <= path)
+    for old in [each for each in dated if not _is_of_another(each, database)][:-keep]:
+        old.unlink()
+    return path, count
 
 
-def delete_older(newest: Path, keep: int) -> None:
-    dated = sorted(path for path in newest.parent.glob("perildice-????-??-??.backup") if path <= newest)
-    for path in dated[:-keep]:
-        path.unlink()
+def _identity(db: Db) -> str:
+    key = config.get(db, config.SECRET_KEY) if schema.applied(db) else None
+    return digest_of(key)[:16] if key else ""
+
+
+def _is_of_another(path: Path, database: str) -> bool:
+    with contextlib.suppress(Malformed, FileNotFoundError):
+        return _read_header(path).database not in ("", database)
+    return False
+
+
+def _sync_folder(folder: Path) -> None:
+    """So that the new name is on disk before any older backup is deleted. Windows cannot."""
+    with contextlib.suppress(PermissionError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def _write(store: Store, file: gzip.GzipFile) -> int:
@@ -85,7 +113,7 @@ def _write(store: Store, file: gzip.GzipFile) -> int:
         if not migrations:
             raise Refused("This database has never been used, so there is nothing to back up.")
         schema.refuse_if_newer(migrations, "database")
-        header = Header(FORMAT, version("perildice"), time.time(), migrations)
+        header = Header(FORMAT, version("perildice"), time.time(), migrations, _identity(db))
         batches = (Rows(table, columns, list(rows)) for table, columns, rows in copying.copy_out(db))
         for part in itertools.chain([header], batches):
             line = msgspec.json.encode(part) + b"\n"

@@ -40,7 +40,9 @@ def examine(settings: Settings, url: str | None) -> Iterator[Finding]:
     if not settings.database_url:
         yield from _folder(settings.folder)
         if not os.path.exists(settings.folder / FILE_NAME):  # noqa: PTH110 (Path.exists raises if it may not look)
-            yield Finding("note", "Database", "there is none here yet.", "`perildice serve` makes it.")
+            if os.access(settings.folder, os.X_OK) or not os.path.exists(settings.folder):  # noqa: PTH110
+                fix = "`perildice serve` makes one. If the server has run before, give its folder with --data."
+                yield Finding("problem" if url else "note", "Database", f"there is none in {settings.folder}.", fix)
             return
     try:
         with contextlib.closing(connect(settings)) as store:

@@ -1,7 +1,6 @@
 """Kits (a pair of scripts with their keys and address) and API tokens."""
 
 import dataclasses
-import hashlib
 import ipaddress
 import re
 import secrets
@@ -13,7 +12,7 @@ from urllib.parse import urlsplit
 from perildice.errors import Malformed, NotFound, Refused
 from perildice.store import Db, config, credentials
 from perildice.store.credentials import Kit, Token
-from perildice.text import clean_name
+from perildice.text import clean_name, digest_of
 
 Role = Literal["hud", "die"]
 ROLES: tuple[Role, ...] = ("hud", "die")
@@ -105,10 +104,6 @@ def _lsl_file(name: str) -> str:
     checkout = Path(__file__).parents[2] / "lsl"
     folder = checkout if Path(__file__).parents[1].name == "server" else resources.files("perildice") / "lsl"
     return (folder / name).read_text("utf-8")
-
-
-def digest_of(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def make_token(db: Db, name: str, now: float) -> str:

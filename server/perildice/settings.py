@@ -29,7 +29,12 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def folder(self) -> Path:
-        return Path(self.data).expanduser() if self.data else platformdirs.user_data_path("perildice", False)
+        if not self.data:
+            return platformdirs.user_data_path("perildice", False)
+        try:
+            return Path(self.data).expanduser()
+        except RuntimeError:
+            raise Malformed(f"The data folder {self.data} is in the home of a user who does not exist.") from None
 
     @property
     def proxy_networks(self) -> list[Network]:

@@ -1,5 +1,6 @@
 """Outside text: decoding it, cleaning it and cutting it."""
 
+import hashlib
 import json
 import re
 import unicodedata
@@ -40,6 +41,17 @@ def read_uuid(text: str) -> str | None:
         return text
     found = _UUID.fullmatch(text.strip().lower())
     return "-".join(found.groups()) if found else None
+
+
+def digest_of(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def ago(seconds: float) -> str:
+    for length, unit in ((86_400, "day"), (3600, "hour"), (60, "minute")):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"
 
 
 def listing(words: list[str]) -> str:

@@ -1,6 +1,7 @@
 """The HUD and the die as objects: dressing, giving, rezzing and changing hands."""
 
 from perildice.store import credentials
+from tests.region import Item
 from tests.support.club import heard
 
 
@@ -78,6 +79,16 @@ def test_a_newcomer_is_given_one_hud_and_a_wearer_none(either_club):
     assert (len(ann.inventory), len(newcomer.inventory)) == (0, 1)
     club.click(newcomer, "Get a HUD")
     assert len(newcomer.inventory) == 2
+
+
+def test_a_hud_put_into_a_die_that_is_already_rezzed_is_handed_out(club):
+    ann, newcomer = club.player("Ann"), club.world.avatar("New Comer")
+    die = ann.rez(Item("Object", club.script("die")), pasted=True)
+    club.settle()
+    die.put_inside(club.hud_item())
+    club.touch(newcomer, die)
+    club.settle(3)
+    assert [item.name for item in newcomer.inventory] == ["Peril Dice HUD"]
 
 
 def test_a_used_hud_given_to_another_avatar_is_theirs(either_club):

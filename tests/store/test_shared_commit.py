@@ -1,8 +1,12 @@
+import contextlib
+import io
+
 import pytest
 
 from perildice.errors import Refused, Unavailable
 from perildice.settings import Settings
 from perildice.store import config, open_store
+from perildice.worker import exchange
 
 
 @pytest.fixture
@@ -63,3 +67,21 @@ def test_slow_work_can_commit_what_is_waiting_first(store):
         assert stored(store) == ["a"]
         put(store, "b")
     assert stored(store) == ["a", "b"]
+
+
+def test_after_a_commit_in_doubt_an_api_call_is_not_run_again(store, monkeypatch):
+    runs = []
+
+    def app(environ, start_response):
+        runs.append(environ["PATH_INFO"])
+        with contextlib.suppress(Unavailable):
+            put(store, "a", lambda db: monkeypatch.setattr(store, "_inodes_now", lambda: (None, None)))
+        start_response("200 OK", [])
+        return [environ["wsgi.input"].read()]
+
+    def post(path):
+        return {"REQUEST_METHOD": "POST", "PATH_INFO": path, "wsgi.input": io.BytesIO(b"body")}
+
+    by_api, by_script = exchange.call_together(app, store, [post("/api/v1/rolls"), post("/sl/v1/screen")])
+    assert b" 503 " in by_api.head and by_script.body == b"body"
+    assert runs == ["/api/v1/rolls", "/sl/v1/screen", "/sl/v1/screen"]

@@ -15,13 +15,14 @@ def test_a_job_that_hangs_holds_up_no_other_and_none_is_lost_or_run_twice(patien
             began.set()
             release.wait(30)
         done.extend(jobs)
+        assert jobs == [250] or 250 not in jobs
 
     async def until_done(count):
         while len(done) < count:
             await asyncio.sleep(0.01)
 
     async def main():
-        lane = Lane(run, threads=3, patience=patience, most_at_once=4)
+        lane = Lane(run, threads=3, patience=patience, most_at_once=4, can_share=lambda job: job != 250)
         lane.add("hang")
         began.wait(30)
         for job in range(500):

@@ -3,7 +3,7 @@
 import click
 
 from perildice import kits
-from perildice.cli.base import data_option, main, open_referee
+from perildice.cli.base import data_option, main, open_referee, settings_in_use
 from perildice.referee import Change
 from perildice.store import audit, config, sessions
 
@@ -23,7 +23,7 @@ def admin_link(url: str | None) -> None:
         path = sessions.make_link(change.db, "admin", change.now)
         return path, config.get(change.db, SERVED_AT), config.get(change.db, config.PUBLIC_URL)
 
-    path, served_at, public = open_referee().change(make)
+    path, served_at, public = open_referee(settings_in_use()).change(make)
     click.echo((address or served_at or public or "http://127.0.0.1:8000") + path)
     elsewhere = f" From another computer, add --url {public or 'https://YOUR-ADDRESS'}" if not address else ""
     click.echo(f"Open it in your browser. {LINK_TERMS}{elsewhere}", err=True)

@@ -8,6 +8,7 @@ from perildice.errors import Refused, Unavailable
 from perildice.referee import Referee
 from perildice.settings import Settings, read_settings
 from perildice.store import open_store
+from perildice.store.sqlite import FILE_NAME
 
 
 class Commands(click.Group):
@@ -48,8 +49,16 @@ def settings() -> Settings:
     return read_settings(click.get_current_context().meta.get("perildice.data"))
 
 
-def open_referee() -> Referee:
+def settings_in_use() -> Settings:
+    """For a command that a mistyped folder must not make a new database for."""
     chosen = settings()
+    if not chosen.database_url and not (chosen.folder / FILE_NAME).exists():
+        raise Refused(f"There is no database in {chosen.folder}. Give the server's data folder with --data.")
+    return chosen
+
+
+def open_referee(chosen: Settings | None = None) -> Referee:
+    chosen = chosen or settings()
     store = open_store(chosen)
     click.get_current_context().call_on_close(store.close)
     return Referee(store, chosen)

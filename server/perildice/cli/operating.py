@@ -7,12 +7,11 @@ from pathlib import Path
 import click
 
 from perildice import backups, kits
-from perildice.cli.base import data_option, main, open_referee, settings
+from perildice.cli.base import data_option, main, open_referee, settings, settings_in_use
 from perildice.doctor import examine
 from perildice.errors import Refused
 from perildice.store import config, connect
-from perildice.store.sqlite import FILE_NAME
-from perildice.text import counted
+from perildice.text import counted, digest_of
 from perildice.web.metrics import SECRET_DIGEST
 
 
@@ -27,15 +26,8 @@ from perildice.web.metrics import SECRET_DIGEST
 @data_option
 def backup(file: Path, keep: int | None) -> None:
     """Copy everything to FILE. The server may be running."""
-    chosen = settings()
-    if not chosen.database_url and not (chosen.folder / FILE_NAME).exists():
-        raise Refused(f"There is no database in {chosen.folder}. Give the server's data folder with --data.")
-    if keep:
-        file = backups.todays_file(file)
-    with contextlib.closing(connect(chosen)) as store:
-        rows = backups.back_up(store, file)
-    if keep:
-        backups.delete_older(file, keep)
+    with contextlib.closing(connect(settings_in_use())) as store:
+        file, rows = backups.back_up_daily(store, file, keep) if keep else (file, backups.back_up(store, file))
     click.echo(f"Backed up {counted(rows, 'row', 'rows')} to {file}. It holds the kits' keys: keep it private.")
 
 
@@ -68,5 +60,5 @@ def doctor(url: str | None) -> None:
 def metrics_secret() -> None:
     """Print a new secret with which Prometheus may read /metrics. The last one stops working."""
     secret = f"pdm_{secrets.token_hex(24)}"
-    open_referee().change(lambda change: config.put(change.db, SECRET_DIGEST, kits.digest_of(secret)))
+    open_referee().change(lambda change: config.put(change.db, SECRET_DIGEST, digest_of(secret)))
     click.echo(secret)

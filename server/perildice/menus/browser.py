@@ -24,6 +24,7 @@ def play_in_browser(visit: Visit, rest: str) -> None:
     change, player = visit.change, visit.player.id
     change.spend(f"links {player}", LINKS)
     path = sessions.make_link(change.db, "player", change.now, player, visit.kit)
+    change.needs_receipt = False  # a receipt would store the link; a resend gets a new one
     visit.link("Play in your browser. This link signs you in, so keep it to yourself.", path)
 
 

@@ -16,7 +16,7 @@ from perildice.store import characters as stored_characters
 from perildice.store import groups as stored
 from perildice.store import players
 from perildice.store.groups import MEMBERS, STORYTELLERS, Group, Role
-from perildice.text import counted, cut, listing
+from perildice.text import ago, counted, cut, listing
 
 LOG_LINES = 8
 
@@ -215,7 +215,7 @@ def disband(visit: Visit, rest: str) -> Dialog:
 def log(visit: Visit, rest: str) -> Dialog:
     db, now, (group, before) = visit.change.db, visit.change.now, split_group(visit, rest)
     entries = stored.read_log(db, group.id, LOG_LINES, int(before) if before.isdecimal() and len(before) < 10 else None)
-    lines = [f"{group_log.ago(now - entry.at)}: {group_log.words_for(db, entry, now)}" for entry in entries]
+    lines = [f"{ago(now - entry.at)}: {group_log.words_for(db, entry, now)}" for entry in entries]
     visit.tell("\n".join([f"The log of {sheets.shown(group.name)}:", *(cut(line, 320) for line in reversed(lines))]))
     oldest = entries[-1].number if entries else 1
     older = [Button("Older", f"group log {group.id} {oldest}")] * (oldest > 1)

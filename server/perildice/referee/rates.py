@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from perildice.errors import TooFast
+from perildice.settings import Settings
 from perildice.store import Db, receipts
 
 MOST_NAMES = 50_000
@@ -24,6 +25,10 @@ def per_second(count: float, what: str) -> Rate:
 
 def per_minute(count: float, what: str) -> Rate:
     return Rate(count, 60, what)
+
+
+def of_player(settings: Settings, player: str) -> tuple[str, Rate]:
+    return f"player {player}", per_second(settings.player_requests_per_second, "requests a player")
 
 
 def spend_shared(db: Db, name: str, rate: Rate, now: float) -> None:

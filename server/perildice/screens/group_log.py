@@ -5,7 +5,7 @@ from perildice.screens.limits import defuse
 from perildice.screens.names import Names
 from perildice.store import Db, characters, players, rolls
 from perildice.store.groups import Entry
-from perildice.text import counted, cut
+from perildice.text import cut
 
 _SENTENCES = {
     "founded": "{who} founds the group.",
@@ -57,10 +57,3 @@ def words_for(db: Db, entry: Entry, now: float) -> str:
 
 def roll_text(made: rolls.StoredRoll) -> str:
     return made.rolled.line(defuse(made.rolled.comment))
-
-
-def ago(seconds: float) -> str:
-    for length, unit in ((86_400, "day"), (3600, "hour"), (60, "minute")):
-        if seconds >= length:
-            return f"{counted(int(seconds // length), unit)} ago"
-    return "just now"

@@ -3,6 +3,7 @@
 from perildice.store.base import Db
 
 PUBLIC_URL = "public_url"
+SECRET_KEY = "secret_key"  # signs the pages' forms
 
 
 def get(db: Db, name: str) -> str | None:

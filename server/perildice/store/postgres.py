@@ -13,7 +13,7 @@ from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.conninfo import conninfo_to_dict
 
-from perildice.errors import Malformed, Unavailable
+from perildice.errors import Malformed, Refused, Unavailable
 from perildice.store.base import Conflict, Db, Row, Store
 
 CONNECT_WAIT = 3
@@ -54,7 +54,13 @@ class PostgresDb(Db):
     for_update = " FOR UPDATE"
 
     def __init__(self, address: str) -> None:
-        self.connection = psycopg.connect(address, autocommit=True)
+        try:
+            self.connection = psycopg.connect(address, autocommit=True)
+        except psycopg.ProgrammingError:
+            raise Malformed("PERILDICE_DATABASE_URL has an option, after its ?, with a value that is wrong.") from None
+        if (encoding := self.connection.info.parameter_status("server_encoding")) not in ("UTF8", "SQL_ASCII"):
+            self.connection.close()
+            raise Refused(f"This database's encoding is {encoding}, which cannot hold every name. Make a UTF-8 one.")
         self.connection.adapters.register_loader("numeric", _PlainNumber)
         self.connection.execute(";".join(_SESSION).encode())
 

@@ -17,9 +17,12 @@ def migrations() -> dict[str, str]:
 
 
 def applied(db: Db) -> list[str]:
-    if "migrations" not in db.table_names():
-        return []
-    return sorted(name for (name,) in db.all("SELECT name FROM migrations"))
+    tables = set(db.table_names())
+    if {"migrations", "kits"} <= tables:
+        return sorted(name for (name,) in db.all("SELECT name FROM migrations"))
+    if tables and (taken := tables & {"migrations", *layout(migrations())}):
+        raise Refused(f"Another program has a table named {min(taken)} in this database. Give perildice its own.")
+    return []
 
 
 def refuse_if_newer(names: Iterable[str], what: str) -> None:

@@ -1,11 +1,11 @@
 """One-time sign-in links, and the browser sessions that they become."""
 
-import hashlib
 import secrets
 from dataclasses import dataclass
 from typing import Literal
 
 from perildice.store.base import Db
+from perildice.text import digest_of
 
 Kind = Literal["admin", "player"]
 Stage = Literal["link", "session"]
@@ -48,13 +48,13 @@ def find(db: Db, kind: Kind, secret: str, now: float, stage: Stage = "session") 
            WHERE digest = ? AND stage = ? AND kind = ? AND expires_at > ?
              AND (kit IS NULL OR EXISTS (SELECT 1 FROM kits WHERE id = sessions.kit AND revoked_at IS NULL))
              AND (player IS NULL OR EXISTS (SELECT 1 FROM players WHERE id = sessions.player AND banned = 0))""",
-        (_digest(secret), stage, kind, now),
+        (digest_of(secret), stage, kind, now),
     )
     return Session(*row) if row else None
 
 
 def end(db: Db, secret: str) -> bool:
-    return db.run("DELETE FROM sessions WHERE digest = ?", (_digest(secret),)) > 0
+    return db.run("DELETE FROM sessions WHERE digest = ?", (digest_of(secret),)) > 0
 
 
 def end_all_of(db: Db, player: str) -> int:
@@ -66,10 +66,6 @@ def _add(db: Db, stage: Stage, session: Session) -> str:
     secret = secrets.token_hex(24)
     db.run(
         "INSERT INTO sessions VALUES (?, ?, ?, ?, ?, ?)",
-        (_digest(secret), stage, session.kind, session.player, session.kit, session.expires_at),
+        (digest_of(secret), stage, session.kind, session.player, session.kit, session.expires_at),
     )
     return secret
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

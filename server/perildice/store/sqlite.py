@@ -3,9 +3,7 @@
 import contextlib
 import os
 import sqlite3
-import sys
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -15,10 +13,9 @@ import sqlite_utils
 from perildice.errors import Unavailable
 from perildice.store.base import Db, Row, Store
 from perildice.store.shared_commit import SharedCommit
+from perildice.store.writers import JAMMED_WAIT, LOCK_WAIT, Writers
 
 FILE_NAME = "perildice.db"
-LOCK_WAIT = 3.0  # a script resends after 5 s, so it must have its answer before then
-JAMMED_WAIT = 0.05  # once a wait has been in vain, more of them would only take up every thread
 CHECKPOINT_PAGES = 3000  # most pages are rewritten many times between checkpoints, so fewer of those write less
 KEPT_LOG_BYTES = 16 * 2**20  # the log grows during a backup, and shrinks to this afterwards
 
@@ -95,9 +92,8 @@ class SqliteStore(Store):
         self._inodes: Inodes | None = None  # of the files that the open connections use
         self._index_inode: int | None = None
         self._idle: list[SqliteDb] = []
-        self._writer = threading.Lock()
+        self._writers = Writers(self.path)
         self._thread = threading.local()
-        self._lock_files: list[int] = []
         self._wait = LOCK_WAIT
         if not self.path.exists():
             self._create()
@@ -143,7 +139,7 @@ class SqliteStore(Store):
 
     @contextmanager
     def _transaction(self) -> Iterator[Db]:
-        with self._turn_to_write(), self.read() as db:
+        with self._writers.turn(), self.read() as db:
             wait, self._wait = self._wait, JAMMED_WAIT
             db.wait_for_locks(wait)
             # A deferred transaction fails, without waiting, if another writer gets in after its first read.
@@ -157,14 +153,13 @@ class SqliteStore(Store):
 
     def use_write_ahead_log(self) -> None:
         if self._inodes is None:
-            with self._turn_to_write(), self.read() as db:
+            with self._writers.turn(), self.read() as db:
                 db.database.enable_wal()
             self.close()
 
     def close(self) -> None:
         self._close_connections()
-        while self._lock_files:
-            os.close(self._lock_files.pop())
+        self._writers.close()
 
     def _close_connections(self) -> None:
         self._inodes = None
@@ -178,7 +173,7 @@ class SqliteStore(Store):
         if not any(folder.iterdir()):
             with contextlib.suppress(PermissionError):
                 folder.chmod(0o700)
-        with self._file_lock():
+        with self._writers.turn():
             if not self.path.exists():
                 # A log left by a database that has gone may hold its last moves, and SQLite would delete it.
                 with contextlib.suppress(FileNotFoundError):
@@ -223,40 +218,3 @@ class SqliteStore(Store):
             f"The database {self.path} or its -wal file was moved, deleted or replaced while in use."
             " Move it back, or restore a backup; if only the -wal file has gone, restart the server."
         )
-
-    @contextmanager
-    def _turn_to_write(self) -> Iterator[None]:
-        """Writers queue here, which is far quicker than SQLite's own sleep-and-retry."""
-        asked_at = time.monotonic()
-        if not self._writer.acquire(timeout=LOCK_WAIT):
-            raise Unavailable("The database is locked.")
-        try:
-            with self._file_lock():
-                if time.monotonic() - asked_at > LOCK_WAIT:
-                    raise Unavailable("The database is locked.")
-                yield
-        finally:
-            self._writer.release()
-
-    @contextmanager
-    def _file_lock(self) -> Iterator[None]:
-        if sys.platform == "win32":  # one process serves there
-            yield
-            return
-        import fcntl
-
-        if not self._lock_files:
-            try:
-                paths = [self.path.with_suffix(ending) for ending in (".next", ".lock")]
-                self._lock_files = [os.open(path, os.O_CREAT | os.O_RDWR, 0o600) for path in paths]
-            except OSError as error:
-                raise Unavailable(f"The data folder {self.path.parent} cannot be used: {error.strerror}.") from error
-        # Whoever waits holds the first lock, so that a busy worker cannot take the second again before they wake.
-        next_in_line, writing = self._lock_files
-        fcntl.flock(next_in_line, fcntl.LOCK_EX)
-        fcntl.flock(writing, fcntl.LOCK_EX)
-        fcntl.flock(next_in_line, fcntl.LOCK_UN)
-        try:
-            yield
-        finally:
-            fcntl.flock(writing, fcntl.LOCK_UN)

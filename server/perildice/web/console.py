@@ -67,8 +67,8 @@ def visit_by(change: Change, player_id: str) -> Visit:
 def run(referee: Referee, player_id: str, command: str, guard: str | None, form_id: str, nonce: str) -> Answer:
     """A form that is sent twice with the same command does its work once."""
     visits: list[Visit] = []
-    rate = rates.per_second(referee.settings.player_requests_per_second, "requests a player")
-    referee.local_rates.spend(f"player {player_id}", rate, referee.clock())
+    rate = rates.of_player(referee.settings, player_id)
+    referee.local_rates.spend(*rate, referee.clock())
 
     def work(change: Change) -> Reply:
         visit = visit_by(change, player_id)
@@ -85,7 +85,7 @@ def run(referee: Referee, player_id: str, command: str, guard: str | None, form_
         return finish(visit)
 
     def finish(visit: Visit) -> Reply:
-        visit.change.spend(f"player {player_id}", rate)
+        visit.change.spend(*rate)
         visits[:] = [visit]
         offer = Offer(player_id, visit.dialog, dialogs.guard_for(visit.table, player_id)) if visit.dialog else None
         return Reply(200, msgspec.json.encode(Answer(offer, visit.remark, visit.lines, visit.links)).decode())

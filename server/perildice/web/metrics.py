@@ -10,14 +10,13 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
-from flask import Response, abort, request
+from flask import Response, abort
 from prometheus_client import CONTENT_TYPE_LATEST, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily
 
-from perildice.kits import digest_of
 from perildice.store import config, health
 from perildice.web import signin
-from perildice.web.context import referee
+from perildice.web.context import bearer_digest, referee
 
 SECRET_DIGEST = "metrics_secret_digest"
 ARRIVED_AT = "perildice.arrived_at"  # set by the worker, so that the wait for a thread is counted
@@ -81,10 +80,9 @@ class Metrics:
 
 
 def _has_secret() -> bool:
-    scheme, _, secret = request.headers.get("Authorization", "").strip().partition(" ")
     with referee().store.read() as db:
-        digest = config.get(db, SECRET_DIGEST) if scheme.lower() == "bearer" else None
-    return digest is not None and hmac.compare_digest(digest, digest_of(secret.strip()))
+        digest = config.get(db, SECRET_DIGEST)
+    return digest is not None and hmac.compare_digest(digest, bearer_digest())
 
 
 def _from_the_database() -> Iterator[Metric]:

@@ -11,7 +11,6 @@ from perildice.store import config
 from perildice.web import api
 
 MAX_FORM = 256 * 1024
-SECRET_KEY = "secret_key"
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -55,8 +54,10 @@ def guard(app: Flask, referee: Referee) -> None:
 
 def _shared_key(referee: Referee) -> str:
     with referee.store.read() as db:
-        key = config.get(db, SECRET_KEY)
-    return key or referee.change(lambda change: config.put_if_absent(change.db, SECRET_KEY, secrets.token_hex(32)))
+        key = config.get(db, config.SECRET_KEY)
+    return key or referee.change(
+        lambda change: config.put_if_absent(change.db, config.SECRET_KEY, secrets.token_hex(32))
+    )
 
 
 def _add_headers(response: Response) -> Response:

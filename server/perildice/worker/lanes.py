@@ -6,6 +6,7 @@ request holds it up.
 """
 
 import asyncio
+import logging
 import threading
 import time
 from collections import deque
@@ -14,11 +15,21 @@ from typing import Generic, TypeVar
 
 Job = TypeVar("Job")
 
+log = logging.getLogger(__name__)
+
 
 class Lane(Generic[Job]):
-    """`run` is given one job, or up to `most_at_once` that are waiting together."""
+    """`run` is given one job, or up to `most_at_once` that are waiting one behind another and `can_share`."""
 
-    def __init__(self, run: Callable[[list[Job]], None], threads: int, patience: float, most_at_once: int = 1) -> None:
+    def __init__(
+        self,
+        run: Callable[[list[Job]], None],
+        threads: int,
+        patience: float,
+        most_at_once: int,
+        can_share: Callable[[Job], bool],
+    ) -> None:
+        self._can_share = can_share
         self._run, self._threads, self._patience, self._most_at_once = run, threads, patience, most_at_once
         self._jobs: deque[Job] = deque()
         self._lock = threading.Lock()
@@ -61,7 +72,17 @@ class Lane(Generic[Job]):
                     if overtaken or not self._jobs:
                         self._awake -= 1
                         break
-                    jobs = [self._jobs.popleft() for _ in range(min(len(self._jobs), self._most_at_once))]
+                    jobs = self._take()
                     turn = self._turns = self._turns + 1
                     self._moved_at = time.monotonic()
-                self._run(jobs)
+                try:
+                    self._run(jobs)
+                except Exception:  # the thread must outlive a bug
+                    log.exception("a request failed")
+
+    def _take(self) -> list[Job]:
+        jobs = [self._jobs.popleft()]
+        if self._can_share(jobs[0]):
+            while self._jobs and len(jobs) < self._most_at_once and self._can_share(self._jobs[0]):
+                jobs.append(self._jobs.popleft())
+        return jobs

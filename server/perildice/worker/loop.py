@@ -13,7 +13,6 @@ from wsgiref.types import WSGIEnvironment
 
 from gunicorn.workers.base import Worker
 
-from perildice.errors import Unavailable
 from perildice.store import Store
 from perildice.web.metrics import kind_of
 from perildice.worker import exchange
@@ -62,9 +61,10 @@ def _most_connections() -> int:
     return MOST_CONNECTIONS
 
 
-def _respond(responses: list[tuple[Connection, exchange.Response]]) -> None:
-    for connection, response in responses:
-        connection.respond(response)
+def _can_share(job: Job) -> bool:
+    """A page may read what it has just written, which a shared commit does not allow."""
+    environ = job[1]
+    return environ["REQUEST_METHOD"] == "POST" and kind_of(environ["PATH_INFO"]) != "pages"
 
 
 class LoopWorker(Worker):  # type: ignore[misc]
@@ -77,31 +77,22 @@ class LoopWorker(Worker):  # type: ignore[misc]
         self._arriving: set[asyncio.Task[object]] = set()
         self.loop = asyncio.new_event_loop()
         patience = PATIENCE if self.store is None or self.store.shares_commits else 0
-        self._lanes = {
-            kind: Lane(self._answer_all, count, patience, MOST_IN_A_COMMIT if patience and kind != "pages" else 1)
-            for kind, count in THREADS.items()
-        }
+        most = MOST_IN_A_COMMIT if self.store and self.store.shares_commits else 1
+        self._lanes = {kind: Lane(self._answer_all, n, patience, most, _can_share) for kind, n in THREADS.items()}
         self.loop.run_until_complete(self._serve())
 
     def answer(self, connection: Connection, environ: WSGIEnvironment) -> None:
         self._lanes[kind_of(environ["PATH_INFO"])].add((connection, environ))
 
     def _answer_all(self, jobs: list[Job]) -> None:
-        """POSTs that were waiting together share one commit, and none is answered before it."""
         wanted = [job for job in jobs if not job[0].transport.is_closing()]
-        posts = [job for job in wanted if job[1]["REQUEST_METHOD"] == "POST"]
-        if self.store and len(posts) > 1:
-            try:
-                with self.store.one_commit():
-                    responses = [(connection, exchange.call(self.wsgi, dict(environ))) for connection, environ in posts]
-            except Unavailable:  # each is tried again alone, and so gets its own word of what is wrong
-                for _, environ in posts:
-                    environ["wsgi.input"].seek(0)
-            else:
-                self.loop.call_soon_threadsafe(_respond, responses)
-                wanted = [job for job in wanted if job[1]["REQUEST_METHOD"] != "POST"]
-        for connection, environ in wanted:
-            self.loop.call_soon_threadsafe(connection.respond, exchange.call(self.wsgi, environ))
+        environs = [environ for _, environ in wanted]
+        if self.store and len(wanted) > 1:
+            responses = exchange.call_together(self.wsgi, self.store, environs)
+        else:
+            responses = [exchange.call(self.wsgi, environ) for environ in environs]
+        for (connection, _), response in zip(wanted, responses, strict=True):
+            self.loop.call_soon_threadsafe(connection.respond, response)
 
     async def _serve(self) -> None:
         stopping = asyncio.Event()

@@ -10,11 +10,11 @@ from flask import Blueprint, flash, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from perildice import text
 from perildice.errors import Malformed, NotFound, Refused
 from perildice.referee import Change
 from perildice.store import audit
 from perildice.store.receipts import Reply
-from perildice.text import counted
 from perildice.web import error_pages, filters, signin
 from perildice.web.context import referee
 
@@ -97,7 +97,4 @@ def ago(at: float) -> str:
     seconds = referee().clock() - at
     if seconds >= 14 * 86_400:
         return filters.when(at).partition(",")[0]
-    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= length:
-            return f"{counted(int(seconds // length), unit)} ago"
-    return "just now"
+    return text.ago(seconds)

@@ -11,19 +11,19 @@ from werkzeug.exceptions import HTTPException
 
 from perildice.errors import Malformed, Refused, TooFast, TooLarge, Unavailable, UnknownCaller
 from perildice.games.base import Json
-from perildice.kits import digest_of
 from perildice.referee import Change, rates
 from perildice.store import credentials, players
 from perildice.store.credentials import Token
 from perildice.store.players import Player
 from perildice.store.receipts import Reply
 from perildice.table.model import Actor
-from perildice.text import clean_name, decode_json, read_uuid
-from perildice.web.context import referee
+from perildice.text import clean_name, decode_json, digest_of, read_uuid
+from perildice.web.context import bearer_digest, referee
 
 PREFIX = "/api/v1"
 MAX_BODY = 16_384
 MAX_KEY = 255
+TRY_AGAIN = "The server cannot use its database just now. Sending this again is safe if it has an Idempotency-Key."
 
 routes = Blueprint("api", __name__, url_prefix=PREFIX)
 log = logging.getLogger(__name__)
@@ -100,8 +100,7 @@ def change_once(work: Callable[[Call], object], status: int = 200) -> Response:
 def _rates(token: Token, player_id: str | None) -> list[tuple[str, rates.Rate]]:
     settings = referee().settings
     by_token = f"token {token.id}", rates.per_second(settings.token_requests_per_second, "requests a token")
-    by_player = f"player {player_id}", rates.per_second(settings.player_requests_per_second, "requests a player")
-    return [by_player, by_token] if player_id else [by_token]
+    return [rates.of_player(settings, player_id), by_token] if player_id else [by_token]
 
 
 def _count(change: Change, token: Token, player_id: str) -> None:
@@ -114,9 +113,8 @@ def _count(change: Change, token: Token, player_id: str) -> None:
 
 def _caller() -> tuple[Token, str | None, str]:
     headers = request.environ
-    scheme, _, secret = headers.get("HTTP_AUTHORIZATION", "").strip().partition(" ")
     with referee().store.read() as db:
-        token = credentials.token_by_digest(db, digest_of(secret.strip())) if scheme.lower() == "bearer" else None
+        token = credentials.token_by_digest(db, bearer_digest())
     if token is None or token.revoked_at is not None:
         raise UnknownCaller("Send Authorization: Bearer TOKEN, with a token that is in use (see `perildice token`).")
     player_id = read_uuid(headers.get("HTTP_PLAYER", ""))
@@ -160,7 +158,7 @@ def _refused(refusal: Refused) -> Response:
 @routes.errorhandler(Unavailable)
 def _unavailable(error: Unavailable) -> Response:
     log.warning("an API call was asked to try again: %s", error)
-    response = respond(_error("unavailable", "The server cannot use its database just now. Send this again."), 503)
+    response = respond(_error("unavailable", TRY_AGAIN), 503)
     response.headers["Retry-After"] = "2"
     return response
 

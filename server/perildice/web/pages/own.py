@@ -10,13 +10,12 @@ from flask.typing import ResponseReturnValue
 from perildice.errors import Malformed, Refused, UnknownCaller
 from perildice.games.base import Json
 from perildice.games.sheets import SHEET_TITLES, SHEET_TYPES, TRAIT_FIELDS, Sheet, read_kind
-from perildice.kits import digest_of
 from perildice.menus.leaderboard import set_listed
 from perildice.referee import Change, characters, rates
 from perildice.store import sessions
 from perildice.store.players import Player
 from perildice.store.receipts import Reply
-from perildice.text import clean_name
+from perildice.text import clean_name, digest_of
 from perildice.web import signin, visitors
 from perildice.web.console import visit_by
 from perildice.web.context import referee
