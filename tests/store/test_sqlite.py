@@ -28,7 +28,7 @@ def test_the_folder_and_all_its_files_are_for_their_owner_alone(either_database)
             modes = {path.name: path.stat().st_mode & 0o777 for path in either_database.folder.iterdir()}
     finally:
         os.umask(before)
-    assert modes == {f"perildice.{ending}": 0o600 for ending in ("db", "db-wal", "db-shm", "lock")}
+    assert modes == {f"perildice.{ending}": 0o600 for ending in ("db", "db-wal", "db-shm", "lock", "next")}
     assert either_database.folder.stat().st_mode & 0o777 == 0o700
 
 

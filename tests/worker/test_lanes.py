@@ -1,5 +1,6 @@
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -34,4 +35,5 @@ def test_a_job_that_hangs_holds_up_no_other_and_none_is_lost_or_run_twice(patien
         release.set()
         await asyncio.wait_for(until_done(501), 20)
 
-    asyncio.run(main())
+    with ThreadPoolExecutor(1) as apart:  # Playwright may have left an event loop running in this thread
+        apart.submit(asyncio.run, main()).result()

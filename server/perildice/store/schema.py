@@ -18,8 +18,9 @@ def migrations() -> dict[str, str]:
 
 def applied(db: Db) -> list[str]:
     tables = set(db.table_names())
-    if {"migrations", "kits"} <= tables:
-        return sorted(name for (name,) in db.all("SELECT name FROM migrations"))
+    names = [str(row[0]) for row in db.all("SELECT * FROM migrations")] if "migrations" in tables else []
+    if names and all(re.fullmatch(r"\d{3,}_\w+", name) for name in names):
+        return sorted(names)
     if tables and (taken := tables & {"migrations", *layout(migrations())}):
         raise Refused(f"Another program has a table named {min(taken)} in this database. Give perildice its own.")
     return []
