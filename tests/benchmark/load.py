@@ -1,4 +1,4 @@
-"""HUDs in play at their real pace, with web boards open beside them."""
+"""HUDs in play at their real pace; and then tables that each have a web board open."""
 
 import asyncio
 import re
@@ -45,14 +45,21 @@ def board_reader(port, code):
 
 
 async def run(folder, options):
+    await hold(folder / "huds", options.huds, 0, options.seconds)
+    await hold(folder / "boards", options.boards * len(NAMES), options.boards, options.seconds // 10)
+
+
+async def hold(folder, hud_count, boards, seconds):
     with rig.product(folder) as server:
         port, pid = server.port, server.process.pid
-        tables = await rig.hud_tables(server, options.huds // len(NAMES))
-        load, memory, cpu = Load(options.seconds), [], cpu_seconds(pid)
+        tables = await rig.hud_tables(server, hud_count // len(NAMES))
+        for table in tables:
+            table.hear_relays = True
+        load, memory, cpu = Load(seconds), [], cpu_seconds(pid)
 
         async def watch_memory():
             for _ in range(5):
-                await asyncio.sleep(options.seconds / 5)
+                await asyncio.sleep(seconds / 5)
                 memory.append(pss_megabytes(pid))
 
         huds = [hud for table in tables for hud in table.huds.values()]
@@ -60,10 +67,10 @@ async def run(folder, options):
             watch_memory(),
             *(load.repeat("HUD", lambda hud=hud: send(port, hud, "poll"), POLL_EVERY) for hud in huds),
             *(load.repeat("HUD", table.move, MOVE_EVERY / len(NAMES)) for table in tables),
-            *(load.repeat("board", board_reader(port, t.host.table), BOARD_EVERY) for t in tables[: options.boards]),
+            *(load.repeat("board", board_reader(port, t.host.table), BOARD_EVERY) for t in tables[:boards]),
         )
-        cores = (cpu_seconds(pid) - cpu) / options.seconds
-    print(f"{len(huds)} HUDs and {options.boards} open boards for {options.seconds} s: {len(load.errors)} errors")
+        cores = (cpu_seconds(pid) - cpu) / seconds
+    print(f"{len(huds)} HUDs and {boards} open boards for {seconds} s: {len(load.errors)} errors")
     for kind, waits in load.waits.items():
         if waits := sorted(waits):
             shares = ", ".join(f"{p}% in {waits[(len(waits) - 1) * p // 100] * 1000:.0f} ms" for p in (50, 99, 100))

@@ -27,7 +27,7 @@ class HudTable:
         self.port = port
         self.huds = {name: Hud(kit, name=name, region=f"Region {number // 3}") for name in NAMES}
         self.host = self.huds[NAMES[0]]
-        self.board = ""
+        self.board, self.hear_relays = "", False
 
     async def start(self):
         for hud in self.huds.values():
@@ -46,6 +46,8 @@ class HudTable:
         reply = await send(self.port, hud, "command", text=text)
         assert reply.find("relay") and hud.board > before, reply.lines
         self.board = hud.text
+        for other in self.huds.values() if self.hear_relays else ():
+            other.board = max(other.board, hud.board)
 
 
 class ApiTable:

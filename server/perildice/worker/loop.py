@@ -15,6 +15,7 @@ from gunicorn.workers.base import Worker
 
 from perildice.store import Store
 from perildice.web.metrics import kind_of
+from perildice.wire.request import is_poll
 from perildice.worker import exchange
 from perildice.worker.connection import Connection
 from perildice.worker.lanes import Lane
@@ -85,14 +86,19 @@ class LoopWorker(Worker):  # type: ignore[misc]
         self._lanes[kind_of(environ["PATH_INFO"])].add((connection, environ))
 
     def _answer_all(self, jobs: list[Job]) -> None:
-        wanted = [job for job in jobs if not job[0].transport.is_closing()]
-        environs = [environ for _, environ in wanted]
-        if self.store and len(wanted) > 1:
-            responses = exchange.call_together(self.wsgi, self.store, environs)
-        else:
-            responses = [exchange.call(self.wsgi, environ) for environ in environs]
-        for (connection, _), response in zip(wanted, responses, strict=True):
-            self.loop.call_soon_threadsafe(connection.respond, response)
+        """Polls go first and alone, or the other workers' writes would wait for them."""
+        together = []
+        for connection, environ in jobs:
+            if connection.transport.is_closing():
+                continue
+            if len(jobs) == 1 or is_poll(environ["wsgi.input"].getvalue()):
+                self.loop.call_soon_threadsafe(connection.respond, exchange.call(self.wsgi, environ))
+            else:
+                together.append((connection, environ))
+        if self.store and together:
+            responses = exchange.call_together(self.wsgi, self.store, [environ for _, environ in together])
+            for (connection, _), response in zip(together, responses, strict=True):
+                self.loop.call_soon_threadsafe(connection.respond, response)
 
     async def _serve(self) -> None:
         stopping = asyncio.Event()
