@@ -12,6 +12,7 @@ parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by def
 parser.add_argument("--huds", type=int, default=3000, help="for load")
 parser.add_argument("--boards", type=int, default=200, help="for load")
 parser.add_argument("--seconds", type=int, default=300, help="for load")
+parser.add_argument("--direct", action="store_true", help="for load: a new connection each time, as with no proxy")
 parser.add_argument("--matches", type=int, default=100_000, help="for archive")
 options = parser.parse_args()
 if unknown := set(options.parts) - set(PARTS):

@@ -1,13 +1,17 @@
 """HUDs in play at their real pace; and then tables that each have a web board open."""
 
 import asyncio
+import gc
 import re
 import time
+from collections import deque
 from random import Random
 
+from perildice.store.presence import WRITE_EVERY
+from perildice.wire import memo
 from tests.benchmark import rig
 from tests.benchmark.players import NAMES, send
-from tests.benchmark.wire import cpu_seconds, exchange, pss_megabytes
+from tests.benchmark.wire import POOLS, cpu_seconds, exchange, pss_megabytes
 
 POLL_EVERY, MOVE_EVERY, BOARD_EVERY = 3, 15, 2
 
@@ -45,13 +49,15 @@ def board_reader(port, code):
 
 
 async def run(folder, options):
-    await hold(folder / "huds", options.huds, 0, options.seconds)
-    await hold(folder / "boards", options.boards * len(NAMES), options.boards, options.seconds // 10)
+    await hold(folder / "huds", options.huds, 0, options.seconds, options.direct)
+    await hold(folder / "boards", options.boards * len(NAMES), options.boards, options.seconds // 10, options.direct)
 
 
-async def hold(folder, hud_count, boards, seconds):
+async def hold(folder, hud_count, boards, seconds, direct):
     with rig.product(folder) as server:
         port, pid = server.port, server.process.pid
+        if not direct:
+            POOLS[port] = deque()
         tables = await rig.hud_tables(server, hud_count // len(NAMES))
         for table in tables:
             table.hear_relays = True
@@ -63,12 +69,18 @@ async def hold(folder, hud_count, boards, seconds):
                 memory.append(pss_megabytes(pid))
 
         huds = [hud for table in tables for hud in table.huds.values()]
+        for hud in huds:  # real HUDs are not all put on at once, so their presence is not written all at once
+            kept = memo.read_memo(hud.memo)
+            kept.seen_at = int(time.time()) - load.rng.randrange(WRITE_EVERY)
+            hud.memo = memo.write(kept)
+        gc.disable()  # the client's own pauses would be counted as the server's
         await asyncio.gather(
             watch_memory(),
             *(load.repeat("HUD", lambda hud=hud: send(port, hud, "poll"), POLL_EVERY) for hud in huds),
             *(load.repeat("HUD", table.move, MOVE_EVERY / len(NAMES)) for table in tables),
             *(load.repeat("board", board_reader(port, t.host.table), BOARD_EVERY) for t in tables[:boards]),
         )
+        gc.enable()
         cores = (cpu_seconds(pid) - cpu) / seconds
     print(f"{len(huds)} HUDs and {boards} open boards for {seconds} s: {len(load.errors)} errors")
     for kind, waits in load.waits.items():
